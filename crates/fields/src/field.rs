@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x32};
+
 /// A piece of a line that remembers the bytes after it.
 ///
 /// Reading a fixed number of bytes and ignoring the surplus takes no loop and no unpredictable
@@ -70,6 +73,23 @@ impl<'a> Field<'a> {
     #[inline(always)]
     pub fn take(self, count: usize) -> Self {
         Self { len: count.min(self.len), ..self }
+    }
+
+    /// The field up to the first of `stops`. On a short field this is faster than `memchr`.
+    #[inline(always)]
+    pub fn before_any(self, stops: [u8; 2]) -> Self {
+        for (number, window) in self.windows::<32>().enumerate() {
+            let found = dispatch!(Level::baseline(), simd => {
+                let bytes = u8x32::load_array(simd, window.bytes);
+                (bytes.simd_eq(stops[0]) | bytes.simd_eq(stops[1])).to_bitmask()
+            });
+            // Where the field ends in this window, whether it has a stop takes no branch.
+            let end = 32 * number + found.trailing_zeros() as usize;
+            if 32 * (number + 1) >= self.len || found != 0 {
+                return self.take(end);
+            }
+        }
+        self
     }
 
     /// The field without its first `count` bytes.

@@ -9,7 +9,9 @@ mod digits;
 mod field;
 mod name;
 mod notation;
+mod request;
 mod text;
+mod texts;
 pub mod time;
 
 pub use decimal::Decimal;
@@ -17,4 +19,6 @@ pub use digits::{push_integer, read_integers};
 pub use field::{Field, Window};
 pub use name::FieldName;
 pub use notation::{Notation, NumberError};
+pub use request::request_target;
 pub use text::{excerpt, is_missing, unescape};
+pub use texts::{Span, Texts, retain_rows};

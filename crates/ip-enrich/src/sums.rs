@@ -1,11 +1,11 @@
 //! Gives a block's rows to the aggregator: a key and some values for each.
 
 use fearless_simd::{Level, Simd, dispatch};
-use fields::{Field, address};
+use fields::{Field, Texts, address};
 use pairs::{Column, Identity, KeyBatch, Keys, Share, key};
 use region::RegionId;
 
-use crate::columns::{Block, Columns, Texts};
+use crate::columns::{Block, Columns};
 use crate::diagnostics::{Count, Tally};
 use crate::plan::{Segment, ValueSource};
 use crate::region_texts::RegionTexts;
@@ -133,13 +133,10 @@ fn identify<S: Simd>(
     rows: &[u32],
     identities: &mut Vec<Option<Identity>>,
 ) {
-    identities.clear();
-    for &row in rows {
-        let text = texts.get(row);
-        identities.push(match address::parse_plain(simd, text) {
-            Some(address) => Some(Identity::of_address(address)),
-            None => identity_of(text),
-        });
+    identities.resize(rows.len(), None);
+    for (identity, &row) in identities.iter_mut().zip(rows) {
+        let address = address::parse_plain(simd, texts.padded(row));
+        *identity = address.map(Identity::of_address).or_else(|| identity_of(texts.get(row)));
     }
 }
 

@@ -59,7 +59,9 @@ fn count_unsearchable(Block { plan, records }: Block<'_>) -> u64 {
         return 0;
     }
     let is_unsearchable = |&record: &usize| {
-        plan.searched.iter().any(|&field| is_foreign(records.field(record, field).bytes()))
+        plan.searched
+            .iter()
+            .any(|&field| is_foreign(records.column(field).padded(record as u32).bytes()))
     };
     (0..records.places().len()).filter(is_unsearchable).count() as u64
 }

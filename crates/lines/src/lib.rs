@@ -16,6 +16,7 @@ mod input;
 mod options;
 mod parallel;
 mod paths;
+mod positions;
 mod progress;
 mod queue;
 mod sections;
@@ -24,7 +25,7 @@ mod stdio;
 
 pub use error::Error;
 pub use files::for_each_file;
-pub use index::{Chunk, Index, Line, Syntax};
+pub use index::{Chunk, Index, Line, Lines, Syntax};
 pub use input::Input;
 pub use options::ReadOptions;
 pub use parallel::{for_each_block, for_each_block_under};

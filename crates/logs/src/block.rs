@@ -1,14 +1,14 @@
-//! A block of lines on its way through a splitter, and what the splitter finds in it.
+//! A block of lines on its way through a splitter.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
 use encoding_rs::{Encoding, UTF_8};
-use lines::{Index, Line};
+use fields::Span;
+use lines::{Index, Line, Lines};
 
-use crate::cut::{Cells, Span};
-use crate::error::Obstacle;
-use crate::misfit::Misfit;
+/// How many lines a splitter works on at once: few enough for the processor's first cache.
+pub(crate) const BATCH: usize = 64;
 
 /// Where a line is in its block.
 #[derive(Clone, Copy, Debug)]
@@ -39,10 +39,11 @@ pub(crate) struct Block<'a> {
 }
 
 /// A line as a splitter gets it, without Hadoop's key.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Entry<'a> {
     pub(crate) line: Line<'a>,
-    pub(crate) place: Place,
+    /// Counted from 0 in the block.
+    pub(crate) number: u32,
     /// Whether its marks alone do not explain it. The two flags below imply this.
     pub(crate) is_odd: bool,
     /// Whether it is not UTF-8, and a delimiter may be the second half of a character.
@@ -51,20 +52,27 @@ pub(crate) struct Entry<'a> {
     pub(crate) starts_file: bool,
 }
 
+impl Entry<'_> {
+    /// The line's bytes in the block.
+    #[inline(always)]
+    pub(crate) fn range(&self) -> Range<usize> {
+        self.line.start..self.line.end
+    }
+
+    #[inline(always)]
+    pub(crate) fn place(&self) -> Place {
+        Place { line: self.number, span: self.range().into() }
+    }
+}
+
 impl<'a> Block<'a> {
     /// The lines, once `index` has scanned them. `cuts_gbk` says that the splitter cuts at a byte
     /// that can end a GBK character.
-    #[inline(always)]
-    pub(crate) fn entries(
-        self,
-        index: &'a Index,
-        cuts_gbk: bool,
-    ) -> Entries<'a, impl Iterator<Item = Line<'a>>> {
+    pub(crate) fn entries(self, index: &'a Index, cuts_gbk: bool) -> Entries<'a> {
         Entries {
             text: self.text,
             lines: index.lines(self.text),
             oddities: index.oddities(),
-            next_oddity: index.oddities().first().map_or(usize::MAX, |&at| at as usize),
             has_keys: self.has_keys,
             may_be_gbk: cuts_gbk && self.may_be_gbk && !is_utf8(self.text),
             count: 0,
@@ -72,43 +80,64 @@ impl<'a> Block<'a> {
     }
 }
 
-pub(crate) struct Entries<'a, L> {
+/// A block's lines, one by one or in batches.
+pub(crate) struct Entries<'a> {
     text: &'a [u8],
-    lines: L,
-    /// Those that have not been passed, and the first of them.
+    lines: Lines<'a>,
+    /// Those that have not been passed.
     oddities: &'a [u32],
-    next_oddity: usize,
     has_keys: bool,
     may_be_gbk: bool,
     /// The number of lines so far.
     pub(crate) count: u32,
 }
 
-impl<'a, L: Iterator<Item = Line<'a>>> Iterator for Entries<'a, L> {
+impl<'a> Entries<'a> {
+    /// Puts the next lines in `room`, and gives them unless there are none.
+    ///
+    /// A splitter makes one short loop over them for each thing that it does. One long loop would
+    /// have more to remember than there are registers, and take twice the instructions.
+    #[inline(never)]
+    pub(crate) fn next_batch<'r>(&mut self, room: &'r mut [Entry<'a>]) -> Option<&'r [Entry<'a>]> {
+        let (mut lines, mut len) = (self.lines.clone(), 0);
+        while len < room.len()
+            && let Some(line) = lines.next()
+        {
+            room[len] = Entry { line, number: self.count + len as u32, ..Entry::default() };
+            len += 1;
+        }
+        (self.lines, self.count) = (lines, self.count + len as u32);
+
+        let batch = &mut room[..len];
+        let mut at = 0;
+        while let [oddity, later @ ..] = self.oddities
+            && let Some(skipped) = batch[at..].iter().position(|it| *oddity as usize <= it.line.end)
+        {
+            (at, self.oddities) = (at + skipped, later);
+            batch[at].is_odd = true;
+        }
+        if self.has_keys || self.may_be_gbk {
+            batch.iter_mut().for_each(|entry| self.inspect_bytes(entry));
+        }
+        (len > 0).then_some(batch)
+    }
+
+    fn inspect_bytes(&self, entry: &mut Entry<'_>) {
+        let bytes = &self.text[entry.range()];
+        if self.has_keys {
+            entry.starts_file = bytes.starts_with(b"0\t");
+            entry.line.skip_to(entry.line.end - without_key(bytes).len());
+        }
+        entry.may_be_gbk = self.may_be_gbk && !is_utf8(bytes);
+        entry.is_odd |= entry.starts_file | entry.may_be_gbk;
+    }
+}
+
+impl<'a> Iterator for Entries<'a> {
     type Item = Entry<'a>;
 
-    #[inline(always)]
     fn next(&mut self) -> Option<Entry<'a>> {
-        let mut line = self.lines.next()?;
-        let mut is_odd = false;
-        while self.next_oddity <= line.end {
-            is_odd = true;
-            self.oddities = &self.oddities[1..];
-            self.next_oddity = self.oddities.first().map_or(usize::MAX, |&at| at as usize);
-        }
-        let (mut starts_file, mut may_be_gbk) = (false, false);
-        if self.has_keys | self.may_be_gbk {
-            let bytes = &self.text[line.start..line.end];
-            if self.has_keys {
-                starts_file = bytes.starts_with(b"0\t");
-                line.skip_to(line.end - without_key(bytes).len());
-            }
-            may_be_gbk = self.may_be_gbk && !is_utf8(bytes);
-            is_odd |= starts_file | may_be_gbk;
-        }
-        let place = Place { line: self.count, span: (line.start..line.end).into() };
-        self.count += 1;
-        Some(Entry { line, place, is_odd, may_be_gbk, starts_file })
+        Some(self.next_batch(&mut [Entry::default()])?[0])
     }
 }
 
@@ -123,61 +152,6 @@ pub(crate) fn without_key(line: &[u8]) -> &[u8] {
 
 pub(crate) fn without_bom(line: &[u8]) -> &[u8] {
     line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)
-}
-
-/// What a splitter has found in a block. Its memory is kept from one block to the next.
-#[derive(Debug, Default)]
-pub(crate) struct Found {
-    pub(crate) places: Vec<Place>,
-    /// For each record, a span for each wanted field.
-    pub(crate) fields: Vec<Span>,
-    /// The records whose cells are not simply their line cut at each delimiter, with those cells.
-    pub(crate) irregular: Vec<(usize, Range<usize>)>,
-    pub(crate) irregular_cells: Vec<Span>,
-    pub(crate) misfits: Vec<(Place, Misfit)>,
-    /// The number of rows of totals or units.
-    pub(crate) skipped: usize,
-    /// By line, what must be judged in the order of the input.
-    pub(crate) events: Vec<(u32, Event)>,
-    pub(crate) line_count: usize,
-    pub(crate) cells: Cells,
-}
-
-/// Something about a line that bears on other lines.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Event {
-    Obstacle(Obstacle),
-    /// The line describes the fields differently from the head of the file.
-    Redescribed,
-    /// The line ends inside a quoted cell. `is_whole` says that it would pass for a record.
-    OpensCell {
-        is_whole: bool,
-    },
-    /// The line could be the end of such a cell.
-    ClosesCell {
-        is_whole: bool,
-    },
-}
-
-impl Found {
-    pub(crate) fn clear(&mut self) {
-        self.places.clear();
-        self.fields.clear();
-        self.irregular.clear();
-        self.irregular_cells.clear();
-        self.misfits.clear();
-        self.skipped = 0;
-        self.events.clear();
-        self.cells.unescaped.clear();
-    }
-
-    /// Keeps the current cells as those of the next record.
-    #[inline(always)]
-    pub(crate) fn keep_cells(&mut self) {
-        let start = self.irregular_cells.len();
-        self.irregular_cells.extend_from_slice(&self.cells.spans);
-        self.irregular.push((self.places.len(), start..self.irregular_cells.len()));
-    }
 }
 
 /// `text` as UTF-8 if it is declared to be in another encoding, and otherwise as it is.

@@ -5,10 +5,11 @@ use std::fmt::Debug;
 use fields::{Notation, address, is_missing, time};
 use lines::Index;
 
-use crate::block::{Block, Found};
+use crate::block::Block;
 use crate::column::{Column, FieldId};
 use crate::cut::Cells;
 use crate::error::FieldError;
+use crate::found::Found;
 use crate::heading::Heading;
 use crate::misfit::Misfit;
 

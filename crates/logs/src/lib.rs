@@ -15,7 +15,7 @@
 //!     input,
 //!     &mut [()],
 //!     |_, records: Records<'_>, found: &mut Vec<Vec<u8>>| {
-//!         found.extend(records.column(0).map(|field| field.bytes().into()));
+//!         found.extend(records.column(0).all_padded().map(|field| field.bytes().into()));
 //!         Ok::<_, logs::Error>(())
 //!     },
 //!     |found, _| Ok(all.append(found)),
@@ -36,6 +36,7 @@ mod detect;
 mod error;
 mod format;
 mod formats;
+mod found;
 mod heading;
 mod json;
 mod layout;

@@ -4,10 +4,11 @@ use std::borrow::Cow;
 
 use lines::{Index, Input, Sections};
 
-use crate::block::{Block, Event, Found, decode};
+use crate::block::{Block, decode};
 use crate::description::Description;
 use crate::error::{Error, Obstacle};
 use crate::format::Splitter;
+use crate::found::{Event, Found};
 use crate::records::Records;
 
 /// Two quotes that are further apart than so many lines are taken for strays.
@@ -44,7 +45,7 @@ impl Reader<'_> {
         let empty = Block { has_keys, may_be_gbk: encoding.is_none(), ..Block::default() };
         let last_directive = finder(|text| self.splitter.last_directive(Block { text, ..empty }));
         let mut watch = Watch { file: input.name().into(), reader: self, open_cell: None };
-        let with_memory = |worker| (worker, Index::default(), Found::default());
+        let with_memory = |worker| (worker, Index::default(), Found::new(self.width));
         lines::for_each_block_under(
             self.first_directive.map(|first| Sections::new(first, &last_directive)),
             input,
@@ -59,8 +60,7 @@ impl Reader<'_> {
                 );
                 std::mem::swap(events, &mut found.events);
                 let undecoded = matches!(text, Cow::Owned(_)).then_some(raw);
-                let records =
-                    Records { text: &text, undecoded, has_keys, found, width: self.width };
+                let records = Records { text: &text, undecoded, has_keys, found };
                 work(worker, records, report)?;
                 Ok(found.line_count)
             },

@@ -1,10 +1,10 @@
 //! The records of one block.
 
-use fields::Field;
+use fields::{Field, Span, Texts};
 use lines::Index;
 
-use crate::block::{Found, Place};
-use crate::cut::Span;
+use crate::block::Place;
+use crate::found::Found;
 use crate::misfit::Misfit;
 
 /// The lines of a block that fit the layout, each with the fields that the job wants.
@@ -15,8 +15,6 @@ pub struct Records<'a> {
     pub(crate) undecoded: Option<&'a [u8]>,
     pub(crate) has_keys: bool,
     pub(crate) found: &'a Found,
-    /// The number of wanted fields.
-    pub(crate) width: usize,
 }
 
 impl<'a> Records<'a> {
@@ -51,23 +49,17 @@ impl<'a> Records<'a> {
         places.iter().filter(|place| has_one(&self.text[place.range()])).count()
     }
 
-    /// One of a record's wanted fields, both counted from 0.
+    /// One of the wanted fields, counted from 0.
     #[inline(always)]
-    pub fn field(self, record: usize, wanted: usize) -> Field<'a> {
-        self.found.cells.field(self.text, self.found.fields[record * self.width + wanted])
-    }
-
-    /// One wanted field of each record.
-    #[inline(always)]
-    pub fn column(self, wanted: usize) -> impl ExactSizeIterator<Item = Field<'a>> + Clone {
-        let rows = self.found.fields.chunks_exact(self.width);
-        rows.map(move |spans| self.found.cells.field(self.text, spans[wanted]))
+    pub fn column(self, wanted: usize) -> Texts<'a> {
+        let (spans, kept) = (&self.found.columns[wanted], &self.found.cells.unescaped);
+        Texts { spans, block: self.text, kept, may_be_padded: true }
     }
 
     /// Whether a record has a wanted field that its layout leaves optional.
     #[inline(always)]
     pub fn has_member(self, record: usize, wanted: usize) -> bool {
-        self.found.fields[record * self.width + wanted] != Span::ABSENT
+        self.found.columns[wanted][record] != Span::ABSENT
     }
 
     /// The records, ascending, whose cells are not simply their line cut at each delimiter, and
@@ -88,7 +80,7 @@ impl<'a> Records<'a> {
         let block = self.undecoded.unwrap_or(self.text);
         let mut numbers = numbers.iter().peekable();
         let mut index = Index::default();
-        index.scan(block, [b'\t'; 2], b'\t');
+        index.scan(block, b'\t');
         let mut start = 0;
         for (number, line) in (0..).zip(index.lines(block)) {
             let terminator = 1 + usize::from(block[line.end..].starts_with(b"\r\n"));

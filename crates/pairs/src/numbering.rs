@@ -17,6 +17,15 @@ pub(crate) struct Numbering {
 }
 
 impl Numbering {
+    /// Sets `states` to those of `numbers`, and says whether all of them have one.
+    pub(crate) fn look_up(&self, numbers: &[u32], states: &mut Vec<u32>) -> bool {
+        let known = &self.states[..];
+        states.clear();
+        states
+            .extend(numbers.iter().map(|&it| known.get(it as usize).copied().unwrap_or(UNPLACED)));
+        !states.contains(&UNPLACED)
+    }
+
     /// Those of `numbers` that have no place in the table, each once. Their keys are learnt.
     pub(crate) fn unplaced(
         &mut self,
@@ -55,12 +64,11 @@ impl Numbering {
         }
     }
 
-    /// Notes that `placed` have `states`, and then sets those to the states of all `numbers`.
-    pub(crate) fn look_up(&mut self, placed: &[u32], states: &mut Vec<u32>, numbers: &[u32]) {
-        for (&number, state) in placed.iter().zip(states.drain(..)) {
+    /// Notes that `numbers` have `states`.
+    pub(crate) fn place(&mut self, numbers: &[u32], states: &[u32]) {
+        for (&number, &state) in numbers.iter().zip(states) {
             self.states[number as usize] = state;
         }
-        states.extend(numbers.iter().map(|&number| self.states[number as usize]));
     }
 
     /// Forgets the places, since the table is gone.

@@ -73,7 +73,10 @@ impl Share<'_> {
         match keys {
             Keys::Each(keys) => self.add_each(keys, &columns),
             Keys::Numbered { numbers, write_key } => {
-                let new = self.numbering.unplaced(numbers, write_key);
+                let new = match self.numbering.look_up(numbers, &mut self.scratch.states) {
+                    true => Vec::new(),
+                    false => self.numbering.unplaced(numbers, write_key),
+                };
                 let mut keys = mem::take(&mut self.numbered_keys);
                 if self.uses_shards || !self.add_numbered(numbers, &new, &mut keys, columns)? {
                     self.numbering.write_keys(numbers, &mut keys);
@@ -106,7 +109,7 @@ impl Share<'_> {
     }
 
     /// Adds all the rows to the thread's table, or none if they may not fit. The `new` numbers have
-    /// no place in it yet.
+    /// no place in it yet. If there are none, `scratch` has the rows' states.
     fn add_numbered(
         &mut self,
         numbers: &[u32],
@@ -122,13 +125,17 @@ impl Share<'_> {
         let table = aggregator.own_table(&mut self.table, form, self.rows_given)?;
         let rows = &self.all_rows[..count];
         let placed = match table.count_fitting(&block, rows) == count {
+            true if new.is_empty() => {
+                return table.update(&block, rows, &mut self.scratch).map(|()| true);
+            }
             true => table.place(keys, &rows[..new.len()], &mut self.scratch),
             false => Err(Full::OfStates),
         };
         if let Err(full) = placed {
             return self.make_room(full).map(|()| false);
         }
-        self.numbering.look_up(new, &mut self.scratch.states, numbers);
+        self.numbering.place(new, &self.scratch.states);
+        self.numbering.look_up(numbers, &mut self.scratch.states);
         table.update(&block, rows, &mut self.scratch).map(|()| true)
     }
 

@@ -37,7 +37,7 @@ impl Choices {
         Ok(choices)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn contain(&self, text: Field<'_>) -> bool {
         let is_inside = |address| self.networks.iter().any(|network| network.contains(address));
         let is_listed = match text.packed() {

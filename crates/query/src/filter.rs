@@ -3,7 +3,7 @@
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 use std::str::FromStr;
 
-use fields::{Decimal, Field, Notation, address, time};
+use fields::{Decimal, Field, Notation, Texts, address, retain_rows, time};
 
 use crate::choices::Choices;
 use crate::pattern::Pattern;
@@ -32,20 +32,21 @@ enum Test {
 }
 
 impl Filter {
-    /// Whether a record passes whose part is `text`, in a field that writes numbers in `notation`.
-    #[inline]
-    pub fn keeps(&mut self, text: Field<'_>, notation: Notation) -> bool {
-        let holds = match &mut self.test {
-            Test::OneOf(choices) => choices.contain(text),
-            Test::NumberIs(orders, bound) => text
-                .integer()
-                .map(Decimal::from)
-                .or_else(|| notation.read(text.bytes()).ok()?)
-                .is_some_and(|number| orders.contains(&number.cmp(bound))),
-            Test::TextIs(orders, bound) => orders.contains(&text.bytes().cmp(&bound[..])),
-            Test::Matches(pattern) => pattern.matches(text.bytes()),
-        };
-        holds != self.is_negated
+    /// Leaves those of `rows` that pass. Their part is in `texts`, which write numbers in `notation`.
+    pub fn apply(&mut self, rows: &mut Vec<u32>, texts: Texts<'_>, notation: Notation) {
+        let sieve = Sieve { rows, texts, keeps: !self.is_negated };
+        match &mut self.test {
+            Test::OneOf(choices) => sieve.sift(|text| choices.contain(text)),
+            Test::NumberIs(orders, bound) => sieve.sift(|text| {
+                let number = text.integer().map(Decimal::from).or_else(|| text.short_decimal());
+                let number = number.or_else(|| notation.read(text.bytes()).ok()?);
+                number.is_some_and(|number| orders.contains(&number.cmp(bound)))
+            }),
+            Test::TextIs(orders, bound) => {
+                sieve.sift(|text| orders.contains(&text.bytes().cmp(&bound[..])))
+            }
+            Test::Matches(pattern) => sieve.sift(|text| pattern.matches(text.bytes())),
+        }
     }
 
     /// Whether this orders times as text, and `text` is a time in a spelling that does not sort so.
@@ -54,6 +55,20 @@ impl Filter {
         matches!(&self.test, Test::TextIs(_, bound) if sorts(bound))
             && !sorts(text.bytes())
             && time::is_time(text)
+    }
+}
+
+/// Rows, and the outcome of a test that keeps one.
+struct Sieve<'a> {
+    rows: &'a mut Vec<u32>,
+    texts: Texts<'a>,
+    keeps: bool,
+}
+
+impl Sieve<'_> {
+    #[inline(never)]
+    fn sift(self, mut test: impl FnMut(Field<'_>) -> bool) {
+        retain_rows(self.rows, |row| test(self.texts.get(row)) == self.keeps);
     }
 }
 
@@ -162,7 +177,13 @@ mod tests {
             (r"agent=~a\x20b=", "a b=", "ab="),
         ] {
             let mut parsed: Filter = filter.parse().unwrap();
-            let mut keeps = |text: &str| parsed.keeps(text.as_bytes().into(), Notation::Plain);
+            let mut keeps = |text: &str| {
+                let (spans, mut rows) = (&[(0..text.len()).into()], vec![0]);
+                let texts =
+                    Texts { spans, block: text.as_bytes(), kept: &[], may_be_padded: false };
+                parsed.apply(&mut rows, texts, Notation::Plain);
+                rows == [0]
+            };
             assert_eq!([kept, left_out, kept].map(&mut keeps), [true, false, true], "{filter}");
         }
     }

@@ -23,52 +23,55 @@ pub fn parse_plain<S: Simd>(simd: S, field: Field<'_>) -> Option<IpAddr> {
     }
 }
 
-/// For each combination of octet lengths: where the hundreds, tens and ones of each octet are.
-static DIGIT_PLACES: [[u8; 16]; 81] = {
-    let mut table = [[0x80; 16]; 81];
-    let mut case = 0;
-    while case < 81 * 4 {
-        let (row, octet) = (case / 4, case % 4);
-        let (mut start, mut earlier) = (0, 0);
-        while earlier < octet {
-            start += row / 3usize.pow(earlier as u32) % 3 + 2;
-            earlier += 1;
+/// How the octets of an address are laid out, which their lengths decide.
+#[derive(Clone, Copy)]
+struct Shape {
+    /// A bit for the byte after each octet.
+    ends: u32,
+    /// Where the hundreds, tens and ones of each octet are, or else 0x80.
+    places: [u8; 16],
+}
+
+/// Where the shape with these `ends` is kept. The factor was found by trial, and leaves each of the
+/// 81 shapes a slot of its own.
+const fn slot_of(ends: u32) -> usize {
+    (ends.wrapping_mul(0x56af_0e45) >> 24) as usize
+}
+
+static SHAPES: [Shape; 256] = {
+    let (mut shapes, mut lengths) = ([Shape { ends: 0, places: [0x80; 16] }; 256], 0);
+    while lengths < 81 {
+        let (mut shape, mut octet, mut at) = (Shape { ends: 0, places: [0x80; 16] }, 0, 0);
+        while octet < 4 {
+            let mut digit = lengths / 3usize.pow(octet as u32) % 3;
+            while digit < 3 {
+                shape.places[4 * octet + digit] = at;
+                (digit, at) = (digit + 1, at + 1);
+            }
+            shape.ends |= 1 << at;
+            (octet, at) = (octet + 1, at + 1);
         }
-        let length = row / 3usize.pow(octet as u32) % 3 + 1;
-        let mut digit = 0;
-        while digit < length {
-            table[row][4 * octet + 3 - length + digit] = (start + digit) as u8;
-            digit += 1;
-        }
-        case += 1;
+        assert!(shapes[slot_of(shape.ends)].ends == 0, "two shapes have one slot");
+        shapes[slot_of(shape.ends)] = shape;
+        lengths += 1;
     }
-    table
+    shapes
 };
 
+/// What [`parse_plain`] does, for nothing but `1.2.3.4`.
+///
 /// One shuffle lines the digits up, so that no branch depends on the octets' lengths.
 #[inline(always)]
-fn plain_v4<S: Simd>(simd: S, field: Field<'_>) -> Option<Ipv4Addr> {
+pub fn plain_v4<S: Simd>(simd: S, field: Field<'_>) -> Option<Ipv4Addr> {
     let bytes = u8x16::load_array_ref(simd, field.window()?);
-    let values = bytes - b'0';
-    let inside = (1 << field.len()) - 1;
-    let dots = bytes.simd_eq(b'.').to_bitmask() & inside;
-    let digits = values.simd_le(9).to_bitmask() & inside;
-    let second_dots = dots & dots.wrapping_sub(1);
-    let third_dots = second_dots & second_dots.wrapping_sub(1);
-    let (first, second, third) =
-        (dots.trailing_zeros(), second_dots.trailing_zeros(), third_dots.trailing_zeros());
-    // Each octet's length less one.
-    let a = first.wrapping_sub(1);
-    let b = (second - first).wrapping_sub(2);
-    let c = (third - second).wrapping_sub(2);
-    let d = (field.len() as u32).wrapping_sub(third + 2);
-    if (digits | dots != inside) | (dots.count_ones() != 3) | (a.max(b).max(c).max(d) > 2) {
-        return None;
-    }
-    let places = u8x16::load_array_ref(simd, &DIGIT_PLACES[(a + 3 * b + 9 * c + 27 * d) as usize]);
-    let lanes: u32x4<S> = values.swizzle_dyn_precise(places).bitcast();
+    let end = 1 << field.len();
+    let ends = bytes.simd_eq(b'.').to_bitmask() as u32 & (end - 1) | end;
+    let shape = &SHAPES[slot_of(ends)];
+    let digits = (bytes - b'0').swizzle_dyn_precise(u8x16::load_array_ref(simd, &shape.places));
+    let lanes: u32x4<S> = digits.bitcast();
     let octets = (lanes & 0xff) * 100 + (lanes >> 8 & 0xff) * 10 + (lanes >> 16);
-    if octets.simd_gt(255).any_true() {
+    let above_nine: u32x4<S> = digits.saturating_sub(9).bitcast();
+    if shape.ends != ends || !(above_nine | octets >> 8).simd_eq(0).all_true() {
         return None;
     }
     let gather = u8x16::load_array(simd, [12, 8, 4, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]);

@@ -10,7 +10,7 @@ mod texts;
 mod times;
 
 use cli::Failure;
-use fields::excerpt;
+use fields::{Texts, excerpt};
 use logs::Records;
 use query::Filter;
 use region::{Locator, RegionId};
@@ -19,7 +19,6 @@ use self::numbers::Numbers;
 use self::regions::Regions;
 use self::selection::Selection;
 use self::texts::TextBuffer;
-pub(crate) use self::texts::Texts;
 use self::times::Times;
 use crate::Job;
 use crate::diagnostics::{BlockReport, Count};
@@ -150,7 +149,7 @@ impl<'a> Columns<'a> {
                 excerpt(texts.get(first).bytes()),
             ));
         }
-        self.selection.retain(|row| filter.keeps(texts.get(row), expression.notation));
+        self.selection.filter(filter, texts, expression.notation);
         report.tally[Count::Filtered] += (before - self.selection.rows().len()) as u64;
         Ok(())
     }
@@ -248,7 +247,7 @@ impl<'a> Columns<'a> {
 
 fn texts_in<'a>(buffers: &'a [TextBuffer], column: ColumnId, block: Block<'a>) -> Texts<'a> {
     match block.plan.expressions[column].source {
-        Source::Field(field) => Texts::InPlace(block.records, field),
-        _ => Texts::Computed(&buffers[column]),
+        Source::Field(field) => block.records.column(field),
+        _ => buffers[column].texts(),
     }
 }

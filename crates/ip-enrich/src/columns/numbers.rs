@@ -1,11 +1,10 @@
 //! Columns of numbers. A block stays in 64-bit integers for as long as they can hold it.
 
 use fearless_simd::{Level, dispatch};
-use fields::{Decimal, Field, NumberError, excerpt, is_missing, read_integers};
+use fields::{Decimal, Field, NumberError, Texts, excerpt, is_missing, read_integers};
 use logs::Place;
 
 use super::selection::Selection;
-use super::texts::Texts;
 use crate::diagnostics::{BlockReport, Count};
 use crate::plan::Expression;
 

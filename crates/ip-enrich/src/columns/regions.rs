@@ -1,13 +1,13 @@
 //! The column of regions.
 
+use std::hint::cold_path;
 use std::net::IpAddr;
 
 use fearless_simd::{Level, Simd, dispatch};
-use fields::address;
+use fields::{Texts, address};
 use region::{Locator, RegionId};
 
 use super::selection::Selection;
-use super::texts::Texts;
 use crate::diagnostics::{Count, Tally};
 
 pub(super) struct Regions<'a> {
@@ -109,6 +109,11 @@ impl<'a> Regions<'a> {
         let v4 = &mut self.v4[..];
         for &row in rows {
             let text = texts.padded(row);
+            if let Some(address) = address::plain_v4(simd, text) {
+                v4[row as usize] = address.to_bits();
+                continue;
+            }
+            cold_path();
             let found = match address::parse_plain(simd, text) {
                 None => address::parse(text.bytes(), region::is_local),
                 found => found,

@@ -1,5 +1,8 @@
 //! The records of a block that still count.
 
+use fields::{Notation, Texts, retain_rows};
+use query::Filter;
+
 #[derive(Default)]
 pub(super) struct Selection {
     /// Ascending.
@@ -31,16 +34,14 @@ impl Selection {
         self.rows.len() == self.records
     }
 
-    /// Unlike `Vec::retain`, this has no branch on the verdict, which a filter makes unpredictable.
     #[inline(always)]
-    pub(super) fn retain(&mut self, mut keeps: impl FnMut(u32) -> bool) {
-        let mut kept = 0;
-        for at in 0..self.rows.len() {
-            let row = self.rows[at];
-            self.rows[kept] = row;
-            kept += usize::from(keeps(row));
-        }
-        self.rows.truncate(kept);
+    pub(super) fn retain(&mut self, keeps: impl FnMut(u32) -> bool) {
+        retain_rows(&mut self.rows, keeps);
+    }
+
+    /// Leaves the rows that pass `filter`, whose part is in `texts`.
+    pub(super) fn filter(&mut self, filter: &mut Filter, texts: Texts<'_>, notation: Notation) {
+        filter.apply(&mut self.rows, texts, notation);
     }
 
     /// Leaves out `rows`, which ascend and still count.

@@ -1,58 +1,27 @@
-//! Columns of text.
+//! Columns of text that is computed.
 
-use std::ops::Range;
-
-use fields::Field;
-use logs::Records;
+use fields::{Span, Texts};
 
 use super::selection::Selection;
-
-/// A text for each record of a block.
-#[derive(Clone, Copy)]
-pub(crate) enum Texts<'a> {
-    /// One of the fields that the log's reader was asked for.
-    InPlace(Records<'a>, usize),
-    Computed(&'a TextBuffer),
-}
-
-impl<'a> Texts<'a> {
-    /// The text of `row`. A field has lost its padding.
-    #[inline(always)]
-    pub(crate) fn get(self, row: u32) -> Field<'a> {
-        match self {
-            Self::InPlace(records, field) => records.field(row as usize, field).trim(),
-            Self::Computed(buffer) => buffer.get(row),
-        }
-    }
-
-    /// The same with any padding, which is faster for a parser that has to allow for it anyway.
-    #[inline(always)]
-    pub(crate) fn padded(self, row: u32) -> Field<'a> {
-        match self {
-            Self::InPlace(records, field) => records.field(row as usize, field),
-            Self::Computed(buffer) => buffer.get(row),
-        }
-    }
-}
 
 /// Texts that are not in the log as they stand.
 #[derive(Default)]
 pub(crate) struct TextBuffer {
     bytes: Vec<u8>,
     /// For each record; none until the buffer is filled.
-    places: Vec<Range<u32>>,
+    spans: Vec<Span>,
     rows_filled: usize,
 }
 
 impl TextBuffer {
     pub(super) fn clear(&mut self) {
         self.bytes.clear();
-        self.places.clear();
+        self.spans.clear();
         self.rows_filled = 0;
     }
 
     pub(super) fn is_filled(&self) -> bool {
-        !self.places.is_empty()
+        !self.spans.is_empty()
     }
 
     /// For how many records the text was computed, and whether any of them had some.
@@ -64,10 +33,12 @@ impl TextBuffer {
     #[inline(always)]
     pub(super) fn fill(&mut self, selection: &Selection, mut write: impl FnMut(u32, &mut Vec<u8>)) {
         self.begin(selection);
+        let Self { bytes, spans, .. } = self;
+        let spans = &mut spans[..];
         for &row in selection.rows() {
-            let start = self.bytes.len() as u32;
-            write(row, &mut self.bytes);
-            self.places[row as usize] = start..self.bytes.len() as u32;
+            let start = bytes.len();
+            write(row, bytes);
+            spans[row as usize] = (start..bytes.len()).into();
         }
     }
 
@@ -79,29 +50,27 @@ impl TextBuffer {
         write: impl Fn(i64, &mut Vec<u8>),
     ) {
         self.begin(selection);
-        let mut recent = [const { (None, 0..0) }; 64];
+        let mut recent = [(None, Span::ABSENT); 64];
         for &row in selection.rows() {
             let Some(number) = number_of(row) else { continue };
             let slot = &mut recent[number as usize % 64];
             if slot.0 != Some(number) {
-                let start = self.bytes.len() as u32;
+                let start = self.bytes.len();
                 write(number, &mut self.bytes);
-                *slot = (Some(number), start..self.bytes.len() as u32);
+                *slot = (Some(number), (start..self.bytes.len()).into());
             }
-            self.places[row as usize] = slot.1.clone();
+            self.spans[row as usize] = slot.1;
         }
         // A short field is read fastest where more bytes follow it.
         self.bytes.extend_from_slice(&[0; 64]);
     }
 
     fn begin(&mut self, selection: &Selection) {
-        self.places.resize(selection.records(), 0..0);
+        self.spans.resize(selection.records(), Span::ABSENT);
         self.rows_filled = selection.rows().len();
     }
 
-    #[inline(always)]
-    fn get(&self, row: u32) -> Field<'_> {
-        let Range { start, end } = self.places[row as usize];
-        Field::at(&self.bytes, start as usize..end as usize)
+    pub(super) fn texts(&self) -> Texts<'_> {
+        Texts { spans: &self.spans, block: &self.bytes, kept: &[], may_be_padded: false }
     }
 }

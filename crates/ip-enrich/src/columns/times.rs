@@ -1,12 +1,12 @@
 //! The column of times.
 
 use fields::time::{Clock, Minute, Precision};
-use fields::{Field, excerpt};
+use fields::{Field, Texts, excerpt};
 use logs::Place;
 use query::Period;
 
 use super::selection::Selection;
-use super::texts::{TextBuffer, Texts};
+use super::texts::TextBuffer;
 use crate::diagnostics::{BlockReport, Count};
 use crate::plan::Time;
 

@@ -54,7 +54,7 @@ pub fn numbered_lines(mut input: Input, threads: usize) -> Lines {
         input,
         &mut workers,
         |index, block, lines: &mut Vec<String>| {
-            index.scan(block, [b','; 2], b',');
+            index.scan(block, b',');
             let text = |line: lines::Line| String::from_utf8_lossy(&block[line.start..line.end]);
             *lines = index.lines(block).map(|line| text(line).into()).collect();
             Ok(lines.len())

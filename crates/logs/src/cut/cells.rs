@@ -1,38 +1,12 @@
 //! The cells of a line.
 
-use std::ops::Range;
-
-use fields::Field;
+use fields::{Field, Span};
 
 use crate::misfit::Misfit;
 
 /// A cell takes far more memory than the delimiter that makes it.
 pub(crate) const MOST_FIELDS: usize = 1_000_000;
 pub(crate) const TOO_MANY_FIELDS: Misfit = Misfit::Other("has a million delimiters or more");
-
-/// Where a cell is: in the block, or past the block's end, among the unescaped bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Span {
-    pub(crate) start: u32,
-    pub(crate) end: u32,
-}
-
-impl From<Range<usize>> for Span {
-    #[inline(always)]
-    fn from(range: Range<usize>) -> Self {
-        Self { start: range.start as u32, end: range.end as u32 }
-    }
-}
-
-impl Span {
-    /// A cell that the line does not have. It reads as empty.
-    pub(crate) const ABSENT: Self = Self { start: 0, end: 0 };
-
-    #[inline(always)]
-    pub(crate) fn range(self) -> Range<usize> {
-        self.start as usize..self.end as usize
-    }
-}
 
 /// The cells of the current line.
 #[derive(Debug, Default)]
@@ -46,11 +20,7 @@ impl Cells {
     /// The text at `span`, which came from splitting a line of `text`.
     #[inline(always)]
     pub(crate) fn field<'a>(&'a self, text: &'a [u8], span: Span) -> Field<'a> {
-        let range = span.range();
-        match range.start.checked_sub(text.len() + 1) {
-            None => Field::at(text, range),
-            Some(start) => Field::at(&self.unescaped, start..start + range.len()),
-        }
+        span.field(text, &self.unescaped)
     }
 
     /// The cell at `index` without its padding, or no text.

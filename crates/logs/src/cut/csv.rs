@@ -7,10 +7,11 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
+use fields::Span;
 use lines::{Chunk, Syntax};
 use memchr::memchr;
 
-use crate::cut::cells::{Cells, MOST_FIELDS, Span};
+use crate::cut::cells::{Cells, MOST_FIELDS};
 use crate::cut::gbk;
 
 /// Marks the delimiters outside quotes. A line is odd unless each of its quotes is at one end of a

@@ -2,9 +2,12 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
+use fields::Span;
 use lines::{Chunk, Index, Line, Syntax};
 
-use crate::cut::cells::{Cells, MOST_FIELDS, Span, TOO_MANY_FIELDS};
+use crate::block::Entry;
+use crate::column::Column;
+use crate::cut::cells::{Cells, MOST_FIELDS, TOO_MANY_FIELDS};
 use crate::cut::csv::{Dialect, QuotedSyntax};
 use crate::cut::{gbk, words};
 use crate::misfit::Misfit;
@@ -68,16 +71,16 @@ impl Cutter {
     pub(crate) fn scan(&self, index: &mut Index, text: &[u8], has_keys: bool) -> bool {
         match &self.delimiter {
             Delimiter::Exactly(bytes) if bytes.len() == 1 && self.has_quoting && !has_keys => {
-                return index.scan_as(text, QuotedSyntax::new(bytes[0])).saw_quote;
+                return index.scan(text, QuotedSyntax::new(bytes[0])).saw_quote;
             }
             Delimiter::Exactly(bytes) => {
-                index.scan_as(
+                index.scan(
                     text,
                     ByteSyntax { mark: bytes[0], odd: self.has_quoting.then_some(b'"') },
                 );
             }
             Delimiter::Blanks => {
-                index.scan_as(text, words::WordSyntax::NEW);
+                index.scan(text, words::WordSyntax::NEW);
             }
         }
         false
@@ -86,9 +89,32 @@ impl Cutter {
     /// The field after `number` marks, in a line that is not odd. `may_be_quoted` is from the scan.
     #[inline(always)]
     pub(crate) fn piece(text: &[u8], line: &Line<'_>, number: usize, may_be_quoted: bool) -> Span {
-        let piece = line.piece(number);
-        let quote = usize::from(may_be_quoted && text.get(piece.start) == Some(&b'"'));
-        (piece.start + quote..piece.end - quote).into()
+        let piece = line.piece(number).into();
+        if may_be_quoted { unquoted(text, piece) } else { piece }
+    }
+
+    /// Appends the field in `column` of each of `entries`, which are not odd and have that column.
+    #[inline(never)]
+    pub(crate) fn pieces(
+        text: &[u8],
+        entries: &[Entry<'_>],
+        column: Column,
+        may_be_quoted: bool,
+        spans: &mut Vec<Span>,
+    ) {
+        let lines = entries.iter().map(|entry| &entry.line);
+        let start = spans.len();
+        match column {
+            Column::FromRight(count) => {
+                spans.extend(lines.map(|line| Span::from(line.piece(line.marks.len() + 1 - count))))
+            }
+            Column::At(number) | Column::Within(number, _) => {
+                spans.extend(lines.map(|line| Span::from(line.piece(number))))
+            }
+        }
+        if may_be_quoted {
+            spans[start..].iter_mut().for_each(|span| *span = unquoted(text, *span));
+        }
     }
 
     /// Cuts a line that is not odd.
@@ -153,4 +179,11 @@ impl Cutter {
         let Delimiter::Exactly(delimiter) = &self.delimiter else { return None };
         Some(Dialect { delimiter, has_quoting: self.has_quoting, is_gbk: false })
     }
+}
+
+/// A piece of a line that is not odd, without its quotes: it has one at each end, or none.
+#[inline(always)]
+fn unquoted(text: &[u8], Span { start, end }: Span) -> Span {
+    let quote = u32::from(text.get(start as usize) == Some(&b'"'));
+    Span { start: start + quote, end: end - quote }
 }

@@ -7,6 +7,6 @@ pub(crate) mod gbk;
 pub(crate) mod nearby;
 pub(crate) mod words;
 
-pub(crate) use cells::{Cells, MOST_FIELDS, Span};
+pub(crate) use cells::{Cells, MOST_FIELDS};
 pub(crate) use cutter::Cutter;
 pub use cutter::Delimiter;

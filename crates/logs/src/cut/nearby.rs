@@ -8,29 +8,47 @@ use fearless_simd::u8x32;
 
 #[inline(always)]
 fn window<S: Simd>(simd: S, text: &[u8], at: usize) -> Option<u8x32<S>> {
-    Some(u8x32::load_array_ref(simd, text.get(at..)?.first_chunk()?))
+    // A position has 32 bits. Saying so leaves one comparison, since adding to it cannot overflow.
+    let at = at as u32 as usize;
+    Some(u8x32::from_slice(simd, text.get(at..at + 32)?))
 }
 
 /// The position of the first `stop` from `at` on, or `end` if there is none before that.
 #[inline(always)]
-pub(crate) fn find<S: Simd>(simd: S, text: &[u8], mut at: usize, end: usize, stop: u8) -> usize {
-    while let Some(bytes) = window(simd, text, at) {
-        let stops = bytes.simd_eq(stop).to_bitmask();
+pub(crate) fn find<S: Simd>(simd: S, text: &[u8], at: usize, end: usize, stop: u8) -> usize {
+    let by_bytes = || (at..end).find(|&at| text[at] == stop).unwrap_or(end);
+    find_nearby(simd, text, at, end, stop).unwrap_or_else(by_bytes)
+}
+
+/// What [`find`] gives, unless that takes a look at the last bytes of `text`.
+#[inline(always)]
+pub(crate) fn find_nearby<S: Simd>(
+    simd: S,
+    text: &[u8],
+    mut at: usize,
+    end: usize,
+    stop: u8,
+) -> Option<usize> {
+    loop {
+        let stops = window(simd, text, at)?.simd_eq(stop).to_bitmask();
         if stops != 0 || at + 32 >= end {
-            return end.min(at + stops.trailing_zeros() as usize);
+            return Some(end.min(at + stops.trailing_zeros() as usize));
         }
         at += 32;
     }
-    (at..end).find(|&at| text[at] == stop).unwrap_or(end)
+}
+
+/// How many digits begin at `at`, up to 32, unless that is among the last bytes of `text`.
+#[inline(always)]
+pub(crate) fn count_digits<S: Simd>(simd: S, text: &[u8], at: usize) -> Option<usize> {
+    Some((window(simd, text, at)? - b'0').simd_le(9).to_bitmask().trailing_ones() as usize)
 }
 
 /// Whether `text` has nothing but digits in `range`.
 #[inline(always)]
 pub(crate) fn are_digits<S: Simd>(simd: S, text: &[u8], range: Range<usize>) -> bool {
-    match window(simd, text, range.start) {
-        Some(bytes) if range.len() <= 32 => {
-            (bytes - b'0').simd_le(9).to_bitmask().trailing_ones() as usize >= range.len()
-        }
+    match count_digits(simd, text, range.start) {
+        Some(count) if range.len() <= 32 => count >= range.len(),
         _ => text[range].iter().all(u8::is_ascii_digit),
     }
 }
@@ -47,19 +65,39 @@ pub(crate) struct Fixed {
 impl Fixed {
     pub(crate) fn new(bytes: &[u8]) -> Self {
         let head = std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0));
-        // No window has the 33rd bit, so longer text is never found by its head alone.
-        Self { bytes: bytes.into(), head, mask: (1 << bytes.len().min(33)) - 1 }
+        Self { bytes: bytes.into(), head, mask: (1 << bytes.len().min(32)) - 1 }
     }
 
     #[inline(always)]
     pub(crate) fn is_at<S: Simd>(&self, simd: S, text: &[u8], at: usize) -> bool {
-        if let Some(bytes) = window(simd, text, at) {
-            let same = bytes.simd_eq(u8x32::load_array_ref(simd, &self.head)).to_bitmask();
-            if same & self.mask == self.mask {
-                return true;
-            }
-        }
-        starts_with(&text[at..], &self.bytes)
+        !self.is_long() && self.head(simd).is_at(text, at) || starts_with(&text[at..], &self.bytes)
+    }
+
+    /// Whether it has more than its head.
+    #[inline(always)]
+    pub(crate) fn is_long(&self) -> bool {
+        self.bytes.len() > self.head.len()
+    }
+
+    #[inline(always)]
+    pub(crate) fn head<S: Simd>(&self, simd: S) -> Head<S> {
+        Head { bytes: u8x32::load_array_ref(simd, &self.head), mask: self.mask }
+    }
+}
+
+/// The start of [`Fixed`] text, in registers.
+#[derive(Clone, Copy)]
+pub(crate) struct Head<S: Simd> {
+    bytes: u8x32<S>,
+    mask: u64,
+}
+
+impl<S: Simd> Head<S> {
+    /// Whether it is at `at`, unless that is among the last bytes of `text`.
+    #[inline(always)]
+    pub(crate) fn is_at(self, text: &[u8], at: usize) -> bool {
+        let Some(bytes) = window(self.bytes.simd, text, at) else { return false };
+        bytes.simd_eq(self.bytes).to_bitmask() & self.mask == self.mask
     }
 }
 

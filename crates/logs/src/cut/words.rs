@@ -2,9 +2,9 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
+use fields::Span;
 use lines::{Chunk, Line, Syntax};
 
-use crate::cut::cells::Span;
 use crate::cut::gbk::is_escaped;
 
 /// Marks blanks and quotes. A line is odd if it has a quote, or a blank that separates nothing.

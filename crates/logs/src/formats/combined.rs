@@ -5,10 +5,9 @@
 
 use std::sync::Arc;
 
-use fields::{Field, address, is_missing};
+use fields::{Field, Span, address, is_missing};
 
 use crate::column::Column;
-use crate::cut::Span;
 use crate::cut::words::is_blank;
 use crate::format::{Facts, Format, Row};
 use crate::looks::Look;
@@ -43,10 +42,10 @@ impl<const HAS_AGENT: bool> Kind for AccessLog<HAS_AGENT> {
     /// A server's format can change in the middle of a file, so each line is checked for the two
     /// changes that would otherwise pass.
     #[inline(always)]
-    fn check(text: &[u8], spans: &[Span], rest: &[u8]) -> Result<(), Misfit> {
-        let after_client = &text[spans[1].start as usize..spans[2].end as usize];
+    fn check(text: &[u8], span: impl Fn(usize) -> Span, rest: &[u8]) -> Result<(), Misfit> {
+        let after_client = &text[span(1).start as usize..span(2).end as usize];
         if after_client != b"- -" {
-            check_client(&text[spans[1].range()], &text[spans[2].range()])?;
+            check_client(&text[span(1).range()], &text[span(2).range()])?;
         }
         if HAS_AGENT && !rest.starts_with(b" \"") { check_bytes(rest) } else { Ok(()) }
     }

@@ -7,10 +7,11 @@ use fearless_simd::{Level, dispatch, u8x64};
 use lines::{Chunk, Index, Syntax};
 use serde_json::Value;
 
-use crate::block::{Block, Found};
+use crate::block::{BATCH, Block, Entry};
 use crate::cut::Cells;
 use crate::error::FieldError;
 use crate::format::{Facts, Format, Naming, Order, Row, Shape, Splitter};
+use crate::found::Found;
 use crate::heading::Heading;
 use crate::json::{self, Members, Mould};
 
@@ -28,9 +29,9 @@ impl Format for Jsonl {
 
     fn rows(&self, sample: Block<'_>, _: &Heading) -> Vec<Row> {
         let (mut index, mut cells, text) = (Index::default(), Cells::default(), sample.text);
-        index.scan_as(text, Backslashes);
+        index.scan(text, Backslashes);
         let rows = sample.entries(&index, false).map(|entry| {
-            let (range, none) = (entry.place.range(), Members::default());
+            let (range, none) = (entry.range(), Members::default());
             let line = &text[range.clone()];
             let fit = dispatch!(Level::new(), simd => json::split(simd, text, range, true, &none, &mut cells));
             let mut row = Row::new(text, line, &cells, fit);
@@ -84,7 +85,7 @@ impl Syntax for Backslashes {
 
 impl Splitter for Members {
     fn split(&self, block: Block<'_>, index: &mut Index, found: &mut Found) {
-        index.scan_as(block.text, Backslashes);
+        index.scan(block.text, Backslashes);
         dispatch!(Level::new(), simd => split(simd, self, block, index, found));
     }
 }
@@ -96,28 +97,29 @@ fn split<S: Simd>(simd: S, members: &Members, block: Block<'_>, index: &Index, f
     // walks, so each waits longer than the last.
     let (mut misses, mut patience) = (0usize, 0);
     let mut entries = block.entries(index, false);
-    for entry in &mut entries {
-        let line = entry.place.range();
-        if let Some(mould) = &mut mould
-            && mould.fit(simd, text, line.clone())
-        {
-            mould.members(text, entry.is_odd, &mut found.cells, &mut found.fields);
-            found.places.push(entry.place);
-            misses = misses.saturating_sub(1);
-            continue;
-        }
-        match json::split(simd, text, line.clone(), entry.is_odd, members, &mut found.cells) {
-            Ok(()) => {
-                found.fields.extend_from_slice(&found.cells.spans);
-                found.places.push(entry.place);
-                misses += 1;
-                if misses > patience {
-                    mould = Mould::of(text, line, &found.cells.spans);
-                    (misses, patience) = (0, 8 * patience + 2);
-                }
+    let mut room = [Entry::default(); BATCH];
+    while let Some(batch) = entries.next_batch(&mut room) {
+        for entry in batch {
+            let line = entry.range();
+            if let Some(mould) = &mut mould
+                && mould.fit(simd, text, line.clone())
+            {
+                found.push(entry, |wanted, cells| mould.member(wanted, text, entry.is_odd, cells));
+                misses = misses.saturating_sub(1);
+                continue;
             }
-            Err(_) if text[line].trim_ascii().is_empty() => {}
-            Err(misfit) => found.misfits.push((entry.place, misfit)),
+            match json::split(simd, text, line.clone(), entry.is_odd, members, &mut found.cells) {
+                Ok(()) => {
+                    found.push(entry, |wanted, cells| cells.spans[wanted]);
+                    misses += 1;
+                    if misses > patience {
+                        mould = Mould::of(text, line, &found.cells.spans);
+                        (misses, patience) = (0, 8 * patience + 2);
+                    }
+                }
+                Err(_) if text[line].trim_ascii().is_empty() => {}
+                Err(misfit) => found.misfits.push((entry.place(), misfit)),
+            }
         }
     }
     found.line_count = entries.count as usize;

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use fields::{Field, address, time};
+use fields::{Field, Span, address, time};
 use lines::Line;
 
 use crate::column::Column;
 use crate::cut::words::is_blank;
-use crate::cut::{Cells, Cutter, Span};
+use crate::cut::{Cells, Cutter};
 use crate::format::{Facts, Format, Naming, Row, Shape, Width};
 use crate::looks::Look;
 use crate::misfit::Misfit;

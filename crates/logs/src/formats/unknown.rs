@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use lines::Index;
 
-use crate::block::{Block, Found};
+use crate::block::Block;
 use crate::error::FieldError;
 use crate::format::{Facts, Format, Order, Row, Splitter};
+use crate::found::Found;
 use crate::heading::Heading;
 use crate::misfit::Misfit;
 
@@ -33,11 +34,10 @@ impl Format for Unknown {
 
 impl Splitter for Unknown {
     fn split(&self, block: Block<'_>, index: &mut Index, found: &mut Found) {
-        index.scan(block.text, [b'\n'; 2], b'\n');
+        index.scan(block.text, ());
         let mut entries = block.entries(index, false);
-        let filled =
-            entries.by_ref().filter(|it| !block.text[it.place.range()].trim_ascii().is_empty());
-        found.misfits.extend(filled.map(|it| (it.place, Misfit::Other("fits no known layout"))));
+        let filled = entries.by_ref().filter(|it| !block.text[it.range()].trim_ascii().is_empty());
+        found.misfits.extend(filled.map(|it| (it.place(), Misfit::Other("fits no known layout"))));
         found.line_count = entries.count as usize;
     }
 }

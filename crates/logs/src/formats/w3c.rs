@@ -3,14 +3,16 @@
 
 use std::sync::Arc;
 
+use fields::Span;
 use lines::{Index, Line};
 use memchr::{memchr2, memmem, memrchr2};
 
-use crate::block::{Block, Event, Found, without_bom, without_key};
-use crate::column::FieldId;
-use crate::cut::{Cells, Cutter, Delimiter, Span};
+use crate::block::{BATCH, Block, Entry, without_bom, without_key};
+use crate::column::{Column, FieldId};
+use crate::cut::{Cells, Cutter, Delimiter};
 use crate::error::FieldError;
 use crate::format::{Facts, Format, Naming, Order, Row, Shape, Splitter};
+use crate::found::{Event, Found};
 use crate::heading::Heading;
 use crate::misfit::Misfit;
 
@@ -53,7 +55,7 @@ impl Format for W3c {
             (cutter(heading), names_in(&heading.first_directive), Vec::new());
         cutter.scan(&mut index, text, false);
         for entry in sample.entries(&index, false) {
-            let line = &text[entry.place.range()];
+            let line = &text[entry.range()];
             if line.starts_with(DIRECTIVE.as_bytes()) {
                 names = names_in(line);
             } else if !line.starts_with(b"#") {
@@ -134,6 +136,46 @@ impl Section {
         });
         Self { cells: cells.collect(), names }
     }
+
+    /// Whether each wanted field is one stretch of a line that is not odd.
+    fn has_columns(&self, may_be_quoted: bool) -> bool {
+        let is_one =
+            |&[first, last]: &[usize; 2]| first == last || first + 1 == last && !may_be_quoted;
+        self.cells.iter().flatten().all(is_one)
+    }
+}
+
+impl Order<'_> {
+    /// Reads any line.
+    fn read(
+        &self,
+        cutter: &Cutter,
+        text: &[u8],
+        entry: &Entry<'_>,
+        section: &mut Section,
+        found: &mut Found,
+    ) {
+        let (bytes, width) = (&text[entry.range()], section.names.len());
+        if bytes.starts_with(DIRECTIVE.as_bytes()) {
+            *section = Section::new(bytes, &self.wanted);
+            if section.names != self.heading.header_names() {
+                found.events.push((entry.number, Event::Redescribed));
+            }
+            return;
+        } else if matches!(bytes.trim_ascii_start(), [] | [b'#', ..]) {
+            return;
+        } else if let Err(misfit) = split(cutter, text, &entry.line, width, &mut found.cells) {
+            return found.misfits.push((entry.place(), misfit));
+        }
+        if self.whole_records {
+            found.keep_cells(width);
+        }
+        found.push(entry, |wanted, cells| match section.cells[wanted] {
+            None => Span::ABSENT,
+            Some([only, same]) if only == same => cells.spans[only],
+            Some(both) => join(text, both.map(|at| cells.spans[at]), cells),
+        });
+    }
 }
 
 impl Splitter for Order<'_> {
@@ -143,44 +185,34 @@ impl Splitter for Order<'_> {
         let may_be_quoted = cutter.scan(index, text, block.has_keys);
         let mut section = Section::new(block.directive, &self.wanted);
         let mut entries = block.entries(index, false);
-        for entry in &mut entries {
-            let (line, bytes) = (&entry.line, &text[entry.place.range()]);
-            let is_plain =
-                !entry.is_odd && line.marks.len() + 1 == section.names.len() && !self.whole_records;
-            if bytes.starts_with(DIRECTIVE.as_bytes()) {
-                section = Section::new(bytes, &self.wanted);
-                if section.names != self.heading.header_names() {
-                    found.events.push((entry.place.line, Event::Redescribed));
-                }
-                continue;
-            } else if matches!(bytes.trim_ascii_start(), [] | [b'#', ..]) {
-                continue;
-            } else if !is_plain
-                && let Err(misfit) =
-                    split(&cutter, text, &{ entry.line }, section.names.len(), &mut found.cells)
-            {
-                found.misfits.push((entry.place, misfit));
-                continue;
-            }
-            for &cells in &section.cells {
-                let cell = |at| {
-                    if is_plain {
-                        Cutter::piece(text, line, at, may_be_quoted)
-                    } else {
-                        found.cells.spans[at]
+        let mut room = [Entry::default(); BATCH];
+        while let Some(mut batch) = entries.next_batch(&mut room) {
+            while !batch.is_empty() {
+                let is_plain = |entry: &&Entry<'_>| {
+                    !entry.is_odd
+                        && entry.line.marks.len() + 1 == section.names.len()
+                        && text.get(entry.line.start) > Some(&b'#')
+                };
+                let takes_pieces = !self.whole_records && section.has_columns(may_be_quoted);
+                let count =
+                    if takes_pieces { batch.iter().take_while(is_plain).count() } else { 0 };
+                let plain;
+                (plain, batch) = batch.split_at(count);
+                found.push_all(plain, |wanted, spans| match section.cells[wanted] {
+                    None => spans.extend(plain.iter().map(|_| Span::ABSENT)),
+                    Some([only, same]) if only == same => {
+                        Cutter::pieces(text, plain, Column::At(only), may_be_quoted, spans);
                     }
-                };
-                let span = match cells {
-                    None => Span::ABSENT,
-                    Some([only, same]) if only == same => cell(only),
-                    Some([date, time]) => join(text, [cell(date), cell(time)], &mut found.cells),
-                };
-                found.fields.push(span);
+                    Some([date, clock]) => {
+                        spans.extend(plain.iter().map(|Entry { line, .. }| {
+                            Span::from(line.piece(date).start..line.piece(clock).end)
+                        }))
+                    }
+                });
+                if let Some(entry) = batch.split_off_first() {
+                    self.read(&cutter, text, entry, &mut section, found);
+                }
             }
-            if self.whole_records {
-                found.keep_cells();
-            }
-            found.places.push(entry.place);
         }
         found.line_count = entries.count as usize;
     }

@@ -4,10 +4,11 @@
 use std::ops::Range;
 
 use fearless_simd::Simd;
+use fields::Span;
 
+use crate::cut::Cells;
 use crate::cut::gbk::is_escaped;
 use crate::cut::nearby::{Fixed, are_digits, find};
-use crate::cut::{Cells, Span};
 use crate::json::walk::{is_scalar, unescaped};
 
 /// A longer line is hardly like the next, and its mould would take much memory.
@@ -75,25 +76,23 @@ impl Mould {
         at == line.end
     }
 
-    /// Appends the wanted members of the line that has just fitted.
+    /// One of the wanted members of the line that has just fitted.
     #[inline(always)]
-    pub(crate) fn members(
+    pub(crate) fn member(
         &self,
+        wanted: usize,
         text: &[u8],
         has_escapes: bool,
         cells: &mut Cells,
-        out: &mut Vec<Span>,
-    ) {
-        out.extend(self.wanted.iter().map(|hole| {
-            let Some(hole) = *hole else { return Span::ABSENT };
-            let span = self.values[hole];
-            match self.holes[hole].stop {
-                b'"' if has_escapes => unescaped(text, span, cells),
-                b'"' => span,
-                _ if &text[span.range()] == b"null" => Span { start: span.end, ..span },
-                _ => span,
-            }
-        }));
+    ) -> Span {
+        let Some(hole) = self.wanted[wanted] else { return Span::ABSENT };
+        let span = self.values[hole];
+        match self.holes[hole].stop {
+            b'"' if has_escapes => unescaped(text, span, cells),
+            b'"' => span,
+            _ if &text[span.range()] == b"null" => Span { start: span.end, ..span },
+            _ => span,
+        }
     }
 }
 

@@ -6,10 +6,11 @@
 use std::ops::Range;
 
 use fearless_simd::Simd;
+use fields::Span;
 
+use crate::cut::Cells;
 use crate::cut::gbk::is_escaped;
 use crate::cut::nearby::find;
-use crate::cut::{Cells, Span};
 use crate::misfit::Misfit;
 
 const DEEPEST: u32 = 128;

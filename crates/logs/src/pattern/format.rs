@@ -3,21 +3,21 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use fearless_simd::{Level, Simd, dispatch};
-use fields::Notation;
+use fields::{Notation, Span};
 use lines::Index;
 
-use crate::block::{Block, Entry, Found};
+use crate::block::{BATCH, Block, Entry};
 use crate::column::Column;
-use crate::cut::{Cells, MOST_FIELDS, Span, gbk};
+use crate::cut::{Cells, MOST_FIELDS, gbk};
 use crate::error::FieldError;
 use crate::format::{Facts, Format, Order, Row, Splitter, Width};
+use crate::found::Found;
 use crate::heading::Heading;
 use crate::misfit::Misfit;
 use crate::pattern::kind::Kind;
 use crate::pattern::matcher::add_words;
 use crate::pattern::request;
-use crate::pattern::stride::Stride;
+use crate::pattern::stride::{Sheet, Stride};
 use crate::pattern::template::Template;
 use crate::pattern::variable::{Holds, usual_names};
 
@@ -54,7 +54,6 @@ impl<K: Kind> Pattern<K> {
     }
 
     /// Cuts any line into at least `needed` cells, if it has so many.
-    #[inline(never)]
     fn split_carefully(
         &self,
         text: &[u8],
@@ -62,24 +61,10 @@ impl<K: Kind> Pattern<K> {
         needed: usize,
         cells: &mut Cells,
     ) -> Result<(), Misfit> {
-        let end =
-            self.template.fit(text, entry.place.range(), entry.may_be_gbk, &mut cells.spans)?;
-        self.finish(text, entry, end, needed, &mut cells.spans)
-    }
-
-    /// Checks a line whose variables end at `end`, and adds further words as `needed`.
-    #[inline(always)]
-    fn finish(
-        &self,
-        text: &[u8],
-        entry: &Entry<'_>,
-        end: usize,
-        needed: usize,
-        spans: &mut Vec<Span>,
-    ) -> Result<(), Misfit> {
-        K::check(text, spans, &text[end..entry.line.end])?;
-        if spans.len() < needed && self.template.has_more {
-            add_words(text, &entry.line, end, needed, spans);
+        let end = self.template.fit(text, entry.range(), entry.may_be_gbk, &mut cells.spans)?;
+        K::check(text, |at| cells.spans[at], &text[end..entry.line.end])?;
+        if self.template.has_more {
+            add_words(text, &entry.line, end, needed, &mut cells.spans);
         }
         Ok(())
     }
@@ -92,10 +77,10 @@ impl<K: Kind> Format for Pattern<K> {
 
     fn rows(&self, sample: Block<'_>, _: &Heading) -> Vec<Row> {
         let (mut index, mut cells, text) = (Index::default(), Cells::default(), sample.text);
-        index.scan_as(text, self.stride.syntax);
+        index.scan(text, self.stride.syntax);
         let rows = sample.entries(&index, self.cuts_gbk).map(|entry| {
             let fit = self.split_carefully(text, &entry, Row::WIDEST, &mut cells);
-            let mut row = Row::new(text, &text[entry.place.range()], &cells, fit);
+            let mut row = Row::new(text, &text[entry.range()], &cells, fit);
             for cell in &mut row.cells {
                 *cell = self.template.escape.undo(cell).unwrap_or_else(|| cell.clone());
             }
@@ -139,50 +124,67 @@ struct PatternSplitter<'a, K> {
 
 impl<K: Kind> Splitter for PatternSplitter<'_, K> {
     fn split(&self, block: Block<'_>, index: &mut Index, found: &mut Found) {
-        index.scan_as(block.text, self.pattern.stride.syntax);
-        dispatch!(Level::new(), simd => self.split_with(simd, block, index, found));
+        index.scan(block.text, self.pattern.stride.syntax);
+        let (text, mut sheet) = (block.text, Sheet::new());
+        let mut entries = block.entries(index, self.pattern.cuts_gbk);
+        let mut room = [Entry::default(); BATCH];
+        while let Some(batch) = entries.next_batch(&mut room) {
+            self.pattern.stride.fit(text, batch, self.needed, &mut sheet);
+            let mut next = 0;
+            while next < batch.len() {
+                let rows = next..Self::end_of_plain(text, batch, &sheet, next);
+                found.push_all(&batch[rows.clone()], |wanted, spans| {
+                    let (column, start) = (self.columns[wanted], spans.len());
+                    sheet.column(column, rows.clone(), spans);
+                    if let Column::Within(_, piece) = column {
+                        spans[start..]
+                            .iter_mut()
+                            .for_each(|it| *it = request::span(piece, text, *it));
+                    }
+                });
+                if let Some(entry) = batch.get(rows.end) {
+                    self.read(text, entry, found);
+                }
+                next = rows.end + 1;
+            }
+        }
+        found.line_count = entries.count as usize;
     }
 }
 
 impl<K: Kind> PatternSplitter<'_, K> {
-    #[inline(always)]
-    fn split_with<S: Simd>(&self, simd: S, block: Block<'_>, index: &Index, found: &mut Found) {
-        let (pattern, text) = (self.pattern, block.text);
-        let mut entries = block.entries(index, pattern.cuts_gbk);
-        for entry in &mut entries {
-            let cells = &mut found.cells;
-            cells.spans.resize(pattern.template.slots.len(), Span::ABSENT);
-            let is_plain = !entry.is_odd && text.get(entry.line.start) > Some(&b' ');
-            let end = if is_plain {
-                pattern.stride.fit(simd, text, &entry.line, &mut cells.spans)
-            } else {
-                None
-            };
-            let fit = match end {
-                Some(end) => pattern.finish(text, &entry, end, self.needed, &mut cells.spans),
-                None if text[entry.place.range()].trim_ascii_start().is_empty() => continue,
-                None => pattern.split_carefully(text, &{ entry }, self.needed, cells),
-            };
-            if let Err(misfit) = fit {
-                found.misfits.push((entry.place, misfit));
-                continue;
-            }
-            for &column in &self.columns {
-                let mut span = column.of(&cells.spans).copied().unwrap_or(Span::ABSENT);
-                if let Column::Within(_, piece) = column {
-                    let (start, inside) =
-                        (span.start as usize, request::find(piece, &text[span.range()]));
-                    span = (start + inside.start..start + inside.end).into();
-                }
-                if entry.is_odd
-                    && let Some(plain) = pattern.template.escape.undo(&text[span.range()])
-                {
-                    span = cells.keep(text, |out| out.extend_from_slice(&plain));
-                }
-                found.fields.push(span);
-            }
-            found.places.push(entry.place);
+    /// The first row from `start` on whose cells in `sheet` are not a record.
+    #[inline(never)]
+    fn end_of_plain(text: &[u8], batch: &[Entry<'_>], sheet: &Sheet, start: usize) -> usize {
+        let is_plain = |row: usize| {
+            let rest = |end| &text[end..batch[row].line.end];
+            sheet
+                .end(row)
+                .is_some_and(|end| K::check(text, |at| sheet.span(at, row), rest(end)).is_ok())
+        };
+        (start..batch.len()).find(|&row| !is_plain(row)).unwrap_or(batch.len())
+    }
+
+    /// Reads any line.
+    fn read(&self, text: &[u8], entry: &Entry<'_>, found: &mut Found) {
+        if text[entry.range()].trim_ascii_start().is_empty() {
+            return;
         }
-        found.line_count = entries.count as usize;
+        if let Err(misfit) =
+            self.pattern.split_carefully(text, entry, self.needed, &mut found.cells)
+        {
+            return found.misfits.push((entry.place(), misfit));
+        }
+        found.push(entry, |wanted, cells| {
+            let column = self.columns[wanted];
+            let mut span = column.of(&cells.spans).copied().unwrap_or(Span::ABSENT);
+            if let Column::Within(_, piece) = column {
+                span = request::span(piece, text, span);
+            }
+            match self.pattern.template.escape.undo(&text[span.range()]) {
+                Some(plain) => cells.keep(text, |out| out.extend_from_slice(&plain)),
+                None => span,
+            }
+        });
     }
 }

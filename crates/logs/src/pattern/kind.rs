@@ -2,15 +2,16 @@
 
 use std::fmt::Debug;
 
-use crate::cut::Span;
+use fields::Span;
+
 use crate::format::Row;
 use crate::misfit::Misfit;
 
 /// What a named layout asks of a line, beyond fitting its template.
 pub(crate) trait Kind: Debug + Send + Sync + 'static {
-    /// Checks a line whose variables are at `spans` of `text`, and which goes on with `rest`.
+    /// Checks a line whose variables are where `span` says in `text`, and which goes on with `rest`.
     #[inline(always)]
-    fn check(_text: &[u8], _spans: &[Span], _rest: &[u8]) -> Result<(), Misfit> {
+    fn check(_text: &[u8], _span: impl Fn(usize) -> Span, _rest: &[u8]) -> Result<(), Misfit> {
         Ok(())
     }
 

@@ -5,12 +5,12 @@
 
 use std::ops::Range;
 
-use fields::{Field, excerpt};
+use fields::{Field, Span, excerpt};
 use lines::Line;
 use memchr::memchr2;
 
+use crate::cut::gbk;
 use crate::cut::words::{closes_word, is_blank};
-use crate::cut::{Span, gbk};
 use crate::misfit::Misfit;
 use crate::pattern::escape::Escape;
 use crate::pattern::template::{Slot, Template};
@@ -98,7 +98,7 @@ impl Walk<'_> {
         // A wrong value is where the line began to differ, even if it was followed further.
         for (slot, span) in slots.iter().zip(&*spans) {
             let value = Field::at(self.text, span.range()).trim();
-            if slot.holds.is_checked() && !slot.holds.is_met(value.bytes(), value.is_digits()) {
+            if slot.holds.is_checked() && !slot.holds.is_met(value) {
                 let expected =
                     if slot.holds == Holds::Status { "a status" } else { "a number of bytes" };
                 let (field, value) = (format!("${}", slot.name), excerpt(value.bytes()));
@@ -201,7 +201,6 @@ impl Slot {
 
 /// Adds the words of `line` from `at` on until there are `needed` spans. Quotes and brackets keep a
 /// word together. The line's marks are its quotes.
-#[inline(always)]
 pub(super) fn add_words(
     text: &[u8],
     line: &Line<'_>,

@@ -2,17 +2,22 @@
 
 use std::ops::Range;
 
+use fields::{Span, request_target};
 use memchr::{memchr, memmem};
 
 use crate::column::Piece;
 
-/// Where `piece` is in `request`. Junk such as a TLS handshake has no pieces.
+/// Where `piece` is in the `request` of `text`. Junk such as a TLS handshake has no pieces.
 #[inline(always)]
-pub(super) fn find(piece: Piece, request: &[u8]) -> Range<usize> {
-    let gap = request.iter().take_while(|&&it| it.is_ascii_uppercase() || it == b'-').count();
-    let target = (request.get(gap) == Some(&b' ')).then(|| gap + 1..end_of_target(request, gap));
-    match (piece, target) {
-        (Piece::Method, Some(_)) => 0..gap,
+pub(super) fn span(piece: Piece, text: &[u8], request: Span) -> Span {
+    let (start, inside) = (request.start as usize, find(piece, &text[request.range()]));
+    (start + inside.start..start + inside.end).into()
+}
+
+#[inline(always)]
+fn find(piece: Piece, request: &[u8]) -> Range<usize> {
+    match (piece, request_target(request)) {
+        (Piece::Method, Some(target)) => 0..target.start - 1,
         (Piece::Target, Some(target)) => target,
         (Piece::Method | Piece::Target, None) => 0..0,
         (Piece::Host | Piece::Path, target) => {
@@ -23,13 +28,4 @@ pub(super) fn find(piece: Piece, request: &[u8]) -> Range<usize> {
             if piece == Piece::Host { host..slash(host) } else { slash(host)..end }
         }
     }
-}
-
-#[inline(always)]
-fn end_of_target(request: &[u8], gap: usize) -> usize {
-    let last_space = match request {
-        [.., b' ', b'H', b'T', b'T', b'P', b'/', _, b'.', _] => Some(request.len() - 9),
-        _ => memchr::memrchr(b' ', request).filter(|&at| request[at..].starts_with(b" HTTP/")),
-    };
-    last_space.filter(|&at| at > gap).unwrap_or(request.len())
 }

@@ -1,17 +1,26 @@
-//! Fits the plainest lines to a template, in a few instructions for each variable.
+//! Fits the plainest lines to a template: a batch of them at once, one variable after the other.
 //!
 //! It takes a line only if each variable ends at the first byte that could end it, and the text
 //! there is exactly the format's. [`Template::fit`] comes to the same spans, and decides the rest.
 
-use fearless_simd::prelude::*;
-use fearless_simd::u8x64;
+use std::hint::cold_path;
+use std::ops::Range;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x64};
+use fields::Span;
 use lines::{Chunk, Line, Syntax};
 
-use crate::cut::Span;
-use crate::cut::nearby::{Fixed, are_digits, find};
+use crate::block::{BATCH, Entry};
+use crate::column::Column;
+use crate::cut::nearby::{Fixed, count_digits, find, find_nearby};
 use crate::pattern::template::Template;
 use crate::pattern::variable::Holds;
+
+/// Where a line has got to once it has failed to fit. No block is that long, so it fails on.
+const MISFIT: u32 = u32::MAX;
+/// A line with more words after its variables is left to the matcher.
+const MOST_WORDS: usize = 64;
 
 /// Marks quotes. A line is odd if it has a backslash, or a tab that may stand for a space.
 #[derive(Clone, Copy, Debug)]
@@ -21,7 +30,7 @@ pub(super) struct QuoteSyntax {
 }
 
 impl Syntax for QuoteSyntax {
-    const USUAL_MARKS: usize = 4;
+    const USUAL_MARKS: usize = 5;
 
     #[inline(always)]
     fn judge<S: Simd>(&mut self, bytes: u8x64<S>, _: u64) -> Chunk {
@@ -36,88 +45,304 @@ pub(super) struct Stride {
     pub(super) syntax: QuoteSyntax,
     before: Fixed,
     steps: Vec<Step>,
+    /// How many quotes the format has.
+    quotes: usize,
     has_more: bool,
+    is_usable: bool,
 }
 
 #[derive(Debug)]
 struct Step {
-    /// If the variable ends at a quote, its number in the line: all earlier ones are the format's.
-    quote: Option<usize>,
-    /// Otherwise, the byte at which it ends, unless the line ends first.
-    stop: u8,
+    reach: Reach,
     holds: Holds,
-    may_hold_stop: bool,
-    is_checked: bool,
     /// A space if one at the variable's start could be padding, and otherwise a line feed.
     padding: u8,
     shows_when_empty: bool,
     after: Fixed,
 }
 
+/// How the end of a variable is found.
+#[derive(Clone, Copy, Debug)]
+enum Reach {
+    /// At the quote of this number in the line: all earlier ones are the format's.
+    Quote(usize),
+    /// After its digits.
+    Digits,
+    /// At the first space, unless the address is one of a list.
+    Address,
+    /// At this byte, unless the line ends first.
+    Stop(u8),
+    /// At this byte, but only where the value does not [go on](Holds::goes_on).
+    LastStop(u8),
+}
+
+/// A batch of lines that have been fitted.
+pub(super) struct Sheet {
+    /// For each variable and each further word, its span in each line that has it.
+    cells: Vec<[Span; BATCH]>,
+    /// For each line: how many cells it has, as far as they are needed.
+    widths: [u32; BATCH],
+    /// For each line: where its last variable's text ends.
+    ends: [u32; BATCH],
+}
+
+impl Sheet {
+    pub(super) fn new() -> Self {
+        Self { cells: Vec::new(), widths: [0; BATCH], ends: [0; BATCH] }
+    }
+
+    /// Where the last variable's text ends in a line, if that fits.
+    #[inline(always)]
+    pub(super) fn end(&self, row: usize) -> Option<usize> {
+        Some(self.ends[row]).filter(|&end| end != MISFIT).map(|end| end as usize)
+    }
+
+    /// One of the variables of a line that fits.
+    #[inline(always)]
+    pub(super) fn span(&self, variable: usize, row: usize) -> Span {
+        self.cells[variable][row]
+    }
+
+    /// Appends the cell in `column` of each of `rows`, which fit.
+    #[inline(never)]
+    pub(super) fn column(&self, column: Column, rows: Range<usize>, spans: &mut Vec<Span>) {
+        let widths = &self.widths[rows.clone()];
+        match column.index(widths.iter().copied().fold(u32::MAX, u32::min) as usize) {
+            Some(cell) if !matches!(column, Column::FromRight(_)) => {
+                spans.extend_from_slice(&self.cells[cell][rows]);
+            }
+            _ => spans.extend(rows.zip(widths).map(|(row, &width)| {
+                column.index(width as usize).map_or(Span::ABSENT, |cell| self.cells[cell][row])
+            })),
+        }
+    }
+}
+
 impl Stride {
     pub(super) fn new(template: &Template) -> Self {
         let (mut steps, mut quotes) = (Vec::new(), 0);
         for (number, (slot, before)) in template.slots.iter().zip(template.texts()).enumerate() {
-            quotes += before.iter().filter(|&&byte| byte == b'"').count();
+            quotes += count_quotes(before);
             let stop =
                 *slot.after.first().unwrap_or(if template.has_more { &b' ' } else { &b'\n' });
             let begins_line = number == 0 && before.is_empty();
             let may_be_padded =
                 (begins_line || before.ends_with(b" ")) && !template.has_empty_values();
+            let reach = match (slot.holds, stop) {
+                (holds, _) if holds.is_checked() => Reach::Digits,
+                (_, b'"') => Reach::Quote(quotes),
+                (holds, _) if slot.after.is_empty() || !holds.may_hold(stop) => Reach::Stop(stop),
+                (Holds::Addresses, b' ') => Reach::Address,
+                _ => Reach::LastStop(stop),
+            };
             steps.push(Step {
-                quote: (stop == b'"').then_some(quotes),
-                stop,
+                reach,
                 holds: slot.holds,
-                may_hold_stop: !slot.after.is_empty() && slot.holds.may_hold(stop),
-                is_checked: slot.holds.is_checked(),
                 padding: if may_be_padded { b' ' } else { b'\n' },
                 shows_when_empty: slot.shows_when_empty() && !begins_line,
                 after: Fixed::new(&slot.after),
             });
         }
-        let has_quotes = template.has_more || template.texts().any(|text| text.contains(&b'"'));
+        let quotes = template.texts().map(count_quotes).sum();
         let syntax = QuoteSyntax {
-            quote: if has_quotes { b'"' } else { b'\n' },
+            quote: if template.has_more || quotes > 0 { b'"' } else { b'\n' },
             odd: [b'\\', if template.tabs_are_blanks() { b'\t' } else { b'\\' }],
         };
-        Self { syntax, before: Fixed::new(&template.before), steps, has_more: template.has_more }
+        // Digits cannot be told from text that begins with one, or with the sign for none.
+        let is_usable = !template.slots.iter().any(|slot| {
+            slot.holds.is_checked() && matches!(slot.after[..], [b'0'..=b'9' | b'-', ..])
+        });
+        let before = Fixed::new(&template.before);
+        Self { syntax, before, steps, quotes, has_more: template.has_more, is_usable }
     }
 
-    /// Fills `spans`, which has one for each variable, and gives where the last one's text ends.
-    /// The line must not be odd.
+    /// Sets `sheet` to the cells of `batch`: the variables, and further words until there are `needed`.
+    pub(super) fn fit(&self, text: &[u8], batch: &[Entry<'_>], needed: usize, sheet: &mut Sheet) {
+        let Sheet { cells, widths, ends } = sheet;
+        cells.resize(cells.len().max(self.steps.len()), [Span::ABSENT; BATCH]);
+        dispatch!(Level::new(), simd => self.begin(simd, text, batch, ends));
+        for (step, spans) in self.steps.iter().zip(&mut *cells) {
+            dispatch!(Level::new(), simd => step.take(simd, text, batch, ends, spans));
+            if step.after.is_long() {
+                let has_all =
+                    |end| text.get(..end).is_some_and(|it| it.ends_with(&step.after.bytes));
+                ends.iter_mut()
+                    .filter(|end| !has_all(**end as usize))
+                    .for_each(|end| *end = MISFIT);
+            }
+        }
+        for (end, Entry { line, .. }) in ends.iter_mut().zip(batch) {
+            let goes_on = || self.has_more && text.get(*end as usize) == Some(&b' ');
+            if *end as usize != line.end && !goes_on() {
+                *end = MISFIT;
+            }
+        }
+        widths.fill(self.steps.len() as u32);
+        if self.has_more && needed > self.steps.len() {
+            dispatch!(Level::new(), simd => self.add_words(simd, text, batch, needed, sheet));
+        }
+    }
+
+    /// Sets `starts` to where each line's first variable begins.
     #[inline(always)]
-    pub(super) fn fit<S: Simd>(
+    fn begin<S: Simd>(&self, simd: S, text: &[u8], batch: &[Entry<'_>], starts: &mut [u32; BATCH]) {
+        for (start, Entry { line, is_odd, .. }) in starts.iter_mut().zip(batch) {
+            let fits = self.is_usable
+                && !is_odd
+                && text.get(line.start) > Some(&b' ')
+                && (self.before.bytes.is_empty() || self.before.is_at(simd, text, line.start));
+            *start = if fits { (line.start + self.before.bytes.len()) as u32 } else { MISFIT };
+        }
+    }
+
+    /// Adds the words that [`add_words`](super::matcher::add_words) would. Each must follow one space.
+    #[inline(always)]
+    fn add_words<S: Simd>(
         &self,
         simd: S,
         text: &[u8],
-        line: &Line<'_>,
-        spans: &mut [Span],
-    ) -> Option<usize> {
-        let mut at = line.start;
-        if !self.before.bytes.is_empty() {
-            at += self.before.is_at(simd, text, at).then_some(self.before.bytes.len())?;
-        }
-        for (step, span) in self.steps.iter().zip(spans) {
-            let mut end = match step.quote {
-                Some(number) => Some(*line.marks.get(number)? as usize).filter(|&it| it >= at)?,
-                None => find(simd, text, at, line.end, step.stop),
-            };
-            while step.may_hold_stop
-                && end < line.end
-                && step.holds.goes_on(&text[at..end], &text[end..line.end])
-            {
-                end = find(simd, text, end + 1, line.end, step.stop);
+        batch: &[Entry<'_>],
+        needed: usize,
+        sheet: &mut Sheet,
+    ) {
+        let mut places = sheet.ends.map(|at| (at, self.quotes as u32));
+        for cell in self.steps.len()..needed {
+            if cell == sheet.cells.len() {
+                sheet.cells.push([Span::ABSENT; BATCH]);
             }
-            if !step.after.is_at(simd, text, end)
-                || text.get(at) == Some(&step.padding) && !(end == at && step.shows_when_empty)
-                || step.is_checked
-                    && !step.holds.is_met(&text[at..end], are_digits(simd, text, at..end))
-            {
-                return None;
+            let (spans, mut has_any) = (&mut sheet.cells[cell], false);
+            for row in 0..batch.len().min(BATCH) {
+                let (line, (at, quote)) = (&batch[row].line, &mut places[row]);
+                if *at as usize + 1 >= line.end {
+                    continue;
+                }
+                match word(simd, text, line, *at as usize + 1, quote)
+                    .filter(|_| cell < self.steps.len() + MOST_WORDS)
+                {
+                    Some((span, end)) => {
+                        (spans[row], *at, has_any) = (span, end as u32, true);
+                        sheet.widths[row] += 1;
+                    }
+                    None => (sheet.ends[row], *at) = (MISFIT, MISFIT),
+                }
             }
-            *span = (at..end).into();
-            at = end + step.after.bytes.len();
+            if !has_any {
+                break;
+            }
         }
-        (at == line.end || self.has_more && text[at] == b' ').then_some(at)
     }
+}
+
+impl Step {
+    /// Takes the variable that begins at each of `places`, and moves that past the text after it.
+    #[inline(always)]
+    fn take<S: Simd>(
+        &self,
+        simd: S,
+        text: &[u8],
+        batch: &[Entry<'_>],
+        places: &mut [u32; BATCH],
+        spans: &mut [Span; BATCH],
+    ) {
+        // Each arm becomes a loop of its own, which has nothing left to decide.
+        let mut rows = Rows { simd, step: self, text, batch, places, spans };
+        match self.reach {
+            Reach::Quote(number) => rows.end_at(
+                #[inline(always)]
+                |line, at| Some(*line.marks.get(number)? as usize).filter(|&end| end >= at),
+            ),
+            Reach::Digits => rows.end_at(
+                #[inline(always)]
+                |_, at| match count_digits(simd, text, at)? {
+                    0 => (text[at] == b'-').then_some(at + 1),
+                    count => self.holds.has_length(count).then_some(at + count),
+                },
+            ),
+            Reach::Address => rows.end_at(
+                #[inline(always)]
+                |line, at| {
+                    let end = find_nearby(simd, text, at, line.end, b' ')?;
+                    (*text.get(end.wrapping_sub(1))? != b',').then_some(end)
+                },
+            ),
+            Reach::Stop(stop) => rows.end_at(
+                #[inline(always)]
+                |line, at| find_nearby(simd, text, at, line.end, stop),
+            ),
+            Reach::LastStop(stop) => rows.end_at(
+                #[inline(always)]
+                |line, at| {
+                    let mut end = find_nearby(simd, text, at, line.end, stop)?;
+                    while end < line.end && self.holds.goes_on(&text[at..end], &text[end..line.end])
+                    {
+                        end = find(simd, text, end + 1, line.end, stop);
+                    }
+                    Some(end)
+                },
+            ),
+        }
+    }
+}
+
+/// The lines of a batch, as one step goes over them.
+struct Rows<'a, S> {
+    simd: S,
+    step: &'a Step,
+    text: &'a [u8],
+    batch: &'a [Entry<'a>],
+    places: &'a mut [u32; BATCH],
+    spans: &'a mut [Span; BATCH],
+}
+
+impl<S: Simd> Rows<'_, S> {
+    /// `reach` gives the end of the variable that begins at a position of a line.
+    #[inline(always)]
+    fn end_at(&mut self, reach: impl Fn(&Line<'_>, usize) -> Option<usize>) {
+        let Self { simd, step, text, batch, .. } = *self;
+        let (after, length) = (step.after.head(simd), step.after.bytes.len());
+        let (padding, shows_when_empty) = (step.padding, step.shows_when_empty);
+        for row in 0..batch.len().min(BATCH) {
+            let at = self.places[row] as usize;
+            if let Some(end) = reach(&batch[row].line, at)
+                && after.is_at(text, end)
+                && (text.get(at) != Some(&padding) || end == at && shows_when_empty)
+            {
+                (self.spans[row], self.places[row]) = ((at..end).into(), (end + length) as u32);
+            } else {
+                cold_path();
+                self.places[row] = MISFIT;
+            }
+        }
+    }
+}
+
+/// The word at `start`, and where it ends with what encloses it. `quote` counts the line's quotes
+/// up to there.
+#[inline(always)]
+fn word<S: Simd>(
+    simd: S,
+    text: &[u8],
+    line: &Line<'_>,
+    start: usize,
+    quote: &mut u32,
+) -> Option<(Span, usize)> {
+    let close = match *text.get(start)? {
+        b' ' => return None,
+        b'"' => {
+            let [open, close] = *line.marks.get(*quote as usize..)?.first_chunk()?;
+            *quote += 2;
+            (open as usize == start).then_some(close as usize)?
+        }
+        b'[' => find_nearby(simd, text, start, line.end, b']').filter(|&at| at < line.end)?,
+        _ => {
+            return find_nearby(simd, text, start, line.end, b' ')
+                .map(|end| ((start..end).into(), end));
+        }
+    };
+    let end = close + 1;
+    (end == line.end || text.get(end) == Some(&b' ')).then(|| ((start + 1..close).into(), end))
+}
+
+fn count_quotes(text: &[u8]) -> usize {
+    text.iter().filter(|&&byte| byte == b'"').count()
 }

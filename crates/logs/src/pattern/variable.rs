@@ -1,6 +1,6 @@
 //! What is known of the servers' variables, by their names in nginx.
 
-use fields::time;
+use fields::{Field, time};
 
 use crate::column::{Column, Piece};
 use crate::cut::words::is_blank;
@@ -104,10 +104,14 @@ impl Holds {
     }
 
     /// Whether `value` is the status or the count that it should be.
+    pub(super) fn is_met(self, value: Field<'_>) -> bool {
+        self.has_length(value.len()) && value.is_digits() || value.bytes() == b"-"
+    }
+
+    /// Whether the status or the count may have so many digits.
     #[inline(always)]
-    pub(super) fn is_met(self, value: &[u8], is_digits: bool) -> bool {
-        let has_length = if self == Self::Status { value.len() == 3 } else { !value.is_empty() };
-        has_length && is_digits || value == b"-"
+    pub(super) fn has_length(self, digits: usize) -> bool {
+        if self == Self::Status { digits == 3 } else { digits > 0 }
     }
 }
 

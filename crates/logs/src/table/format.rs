@@ -46,7 +46,7 @@ impl<K: Kind> Format for Table<K> {
                 }
                 _ => Ok(()),
             });
-            Row::new(text, &text[entry.place.range()], &cells, fit)
+            Row::new(text, &text[entry.range()], &cells, fit)
         });
         rows.collect()
     }

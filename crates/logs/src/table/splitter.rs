@@ -1,15 +1,16 @@
 //! Cuts the blocks of a table into records.
 
 use std::marker::PhantomData;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
-use fields::{address, time};
+use fields::{Span, address, time};
 use lines::{Index, Line};
 
-use crate::block::{Block, Entry, Event, Found};
+use crate::block::{BATCH, Block, Entry};
 use crate::column::Column;
-use crate::cut::{Cells, Cutter, Delimiter, MOST_FIELDS, Span};
+use crate::cut::{Cells, Cutter, Delimiter, MOST_FIELDS};
 use crate::format::{Facts, Naming, Order, Splitter};
+use crate::found::{Event, Found};
 use crate::heading::Heading;
 use crate::misfit::Misfit;
 use crate::names::Names;
@@ -60,20 +61,34 @@ impl<'a, K: Kind> TableSplitter<'a, K> {
         }
     }
 
-    /// Whether a line that is not odd is a record as it stands. If so, [`read`](Self::read) would
-    /// come to the same fields.
-    #[inline(always)]
-    fn is_plain(&self, text: &[u8], line: &Line<'_>, probe: Column, may_be_quoted: bool) -> bool {
+    /// How many of `entries`, from the first, are records as they stand, with one of `widths`.
+    /// [`read`](Self::read) would come to the same fields.
+    #[inline(never)]
+    fn count_plain(
+        &self,
+        text: &[u8],
+        entries: &[Entry<'_>],
+        widths: Range<usize>,
+        may_be_quoted: bool,
+    ) -> usize {
+        let is_whole = |entry: &Entry<'_>| {
+            !entry.is_odd
+                && widths.contains(&(entry.line.marks.len() + 1))
+                && K::is_complete(text, &entry.line)
+        };
+        let Some(sorter) = &self.sorter else {
+            return entries.iter().take_while(|it| is_whole(it)).count();
+        };
+        let probe = sorter.probe();
         let lead = |at: usize| match text.get(at) {
-            Some(b'"') if may_be_quoted => text[at + 1],
-            byte => *byte.unwrap_or(&0),
+            Some(b'"') if may_be_quoted => text.get(at + 1).copied(),
+            byte => byte.copied(),
         };
-        let Some(sorter) = &self.sorter else { return K::is_complete(text, line) };
-        let probe = match probe.index(line.marks.len() + 1) {
-            Some(index) => line.piece(index).start,
-            None => line.end,
+        let is_record = |line: &Line<'_>| {
+            let probed = line.piece(probe.index(line.marks.len() + 1)?).start;
+            Some(sorter.is_surely_record(lead(line.start)?, lead(probed)?))
         };
-        K::is_complete(text, line) && sorter.is_surely_record(lead(line.start), lead(probe))
+        entries.iter().take_while(|it| is_whole(it) && is_record(&it.line) == Some(true)).count()
     }
 
     /// Reads any line.
@@ -85,7 +100,7 @@ impl<'a, K: Kind> TableSplitter<'a, K> {
         may_be_quoted: bool,
         found: &mut Found,
     ) -> Result<(), Misfit> {
-        let (line, bytes) = (&entry.line, &text[entry.place.range()]);
+        let (line, bytes) = (&entry.line, &text[entry.range()]);
         if self.sorter.is_some() && bytes.trim_ascii_start().is_empty() {
             return Ok(());
         }
@@ -103,7 +118,7 @@ impl<'a, K: Kind> TableSplitter<'a, K> {
             Some(other) => {
                 found.skipped += usize::from(other == Sort::Summary);
                 if let Sort::Obstacle(obstacle) = other {
-                    found.events.push((entry.place.line, Event::Obstacle(obstacle)));
+                    found.events.push((entry.number, Event::Obstacle(obstacle)));
                 }
                 return Ok(());
             }
@@ -119,18 +134,18 @@ impl<'a, K: Kind> TableSplitter<'a, K> {
             return Err(Misfit::Width { found: width, expected: most });
         }
 
-        let first = found.fields.len();
-        let span = |column: &Column| column.of(&cells.spans).copied().unwrap_or(Span::ABSENT);
-        found.fields.extend(self.columns.iter().map(span));
-        if let Some(wanted) = self.time {
-            self.extend_time(text, cells, self.columns[wanted], &mut found.fields[first + wanted]);
-        }
         if self.keeps_cells {
             // Appended parts must stand under their names.
-            cells.spans.resize(if most < MOST_FIELDS { most } else { width }, Span::ABSENT);
-            found.keep_cells();
+            found.keep_cells(if most < MOST_FIELDS { most } else { width });
         }
-        found.places.push(entry.place);
+        found.push(entry, |wanted, cells| {
+            let column = self.columns[wanted];
+            let mut span = column.of(&cells.spans).copied().unwrap_or(Span::ABSENT);
+            if self.time == Some(wanted) {
+                self.extend_time(text, cells, column, &mut span);
+            }
+            span
+        });
         Ok(())
     }
 
@@ -143,11 +158,11 @@ impl<'a, K: Kind> TableSplitter<'a, K> {
                 |column: Column| address::is_address(cells.get(text, column.index(width)));
             width == *usual_width && address.is_none_or(has_address)
         };
-        if self.cutter.closes_cell(&text[entry.place.range()]) {
-            events.push((entry.place.line, Event::ClosesCell { is_whole: is_whole() }));
+        if self.cutter.closes_cell(&text[entry.range()]) {
+            events.push((entry.number, Event::ClosesCell { is_whole: is_whole() }));
         }
         if is_open {
-            events.push((entry.place.line, Event::OpensCell { is_whole: is_whole() }));
+            events.push((entry.number, Event::OpensCell { is_whole: is_whole() }));
         }
     }
 
@@ -169,23 +184,7 @@ impl<'a, K: Kind> TableSplitter<'a, K> {
 
 impl<K: Kind> Splitter for TableSplitter<'_, K> {
     fn split(&self, block: Block<'_>, index: &mut Index, found: &mut Found) {
-        // Each call is compiled for its own constant.
-        match self.cutter.scan(index, block.text, block.has_keys) {
-            true => self.split_scanned(block, index, true, found),
-            false => self.split_scanned(block, index, false, found),
-        }
-    }
-}
-
-impl<K: Kind> TableSplitter<'_, K> {
-    #[inline(always)]
-    fn split_scanned(
-        &self,
-        block: Block<'_>,
-        index: &Index,
-        may_be_quoted: bool,
-        found: &mut Found,
-    ) {
+        let may_be_quoted = self.cutter.scan(index, block.text, block.has_keys);
         let text = block.text;
         let needs_cells = self.time.is_some()
             || self.keeps_cells && (may_be_quoted || self.cutter.byte().is_none());
@@ -196,23 +195,26 @@ impl<K: Kind> TableSplitter<'_, K> {
         let needs = self.columns.iter().map(|column| column.needs());
         let plain_widths =
             needs.fold(fewest.max(written), usize::max)..if takes_pieces { most + 1 } else { 0 };
-        let probe = self.sorter.as_ref().map_or(Column::At(0), Sorter::probe);
 
         let mut entries = block.entries(index, self.cutter.cuts_gbk());
-        for entry in &mut entries {
-            let (line, width) = (&entry.line, entry.line.marks.len() + 1);
-            if !entry.is_odd
-                && plain_widths.contains(&width)
-                && self.is_plain(text, line, probe, may_be_quoted)
-            {
-                // `extend` would be a call for each line.
-                for column in &self.columns {
-                    let index = column.index(width).unwrap_or(0);
-                    found.fields.push(Cutter::piece(text, line, index, may_be_quoted));
+        let mut room = [Entry::default(); BATCH];
+        while let Some(mut batch) = entries.next_batch(&mut room) {
+            while !batch.is_empty() {
+                let plain;
+                (plain, batch) = batch.split_at(self.count_plain(
+                    text,
+                    batch,
+                    plain_widths.clone(),
+                    may_be_quoted,
+                ));
+                found.push_all(plain, |wanted, spans| {
+                    Cutter::pieces(text, plain, self.columns[wanted], may_be_quoted, spans);
+                });
+                if let Some(entry) = batch.split_off_first()
+                    && let Err(misfit) = self.read(text, entry, may_be_quoted, found)
+                {
+                    found.misfits.push((entry.place(), misfit));
                 }
-                found.places.push(entry.place);
-            } else if let Err(misfit) = self.read(text, &{ entry }, may_be_quoted, found) {
-                found.misfits.push((entry.place, misfit));
             }
         }
         found.line_count = entries.count as usize;

@@ -64,7 +64,9 @@ fn read_in_blocks(
     };
     let wanted: Vec<_> = fields.iter().map(|name| field(name.as_ref()).unwrap()).collect();
     let work = |_: &mut (), records: Records<'_>, found: &mut Found| {
-        let text = |record, at| String::from_utf8_lossy(records.field(record, at).bytes()).into();
+        let text = |record, at| {
+            String::from_utf8_lossy(records.column(at).padded(record as u32).bytes()).into()
+        };
         let record = |record| (0..wanted.len()).map(|at| text(record, at)).collect();
         found.records = (0..records.places().len()).map(record).collect();
         found.misfits = records.misfits().iter().map(|(place, _)| place.line.into()).collect();

@@ -37,7 +37,7 @@ pub(super) fn first_kinds(text: &[u8]) -> Option<Vec<Kind>> {
 }
 
 fn scan(index: &mut Index, text: &[u8]) {
-    index.scan(text, [b'\t'; 2], b'\t');
+    index.scan(text, b'\t');
 }
 
 pub(super) struct Parser<'a> {

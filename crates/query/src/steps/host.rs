@@ -11,7 +11,7 @@ pub(super) const STEP: Recipe =
 
 fn host(text: Field<'_>, out: &mut Vec<u8>) {
     // A link may leave out its scheme. In a request, two slashes begin a path.
-    let url = text.bytes().strip_prefix(b"//").unwrap_or_else(|| target(text.bytes()));
+    let url = if text.bytes().starts_with(b"//") { text.skip(2) } else { target(text) };
     let (authority, _) = authority_and_path(url);
     let host = &authority[memrchr(b'@', authority).map_or(0, |at| at + 1)..];
     let end = match host {

@@ -11,7 +11,7 @@ pub(super) const STEP: Recipe = Recipe {
     parse: |word| match fields::unescape(word.strip_prefix("param.")?) {
         name if name.is_empty() => Some(Err("lacks the parameter's name")),
         name => Some(Ok(Box::new(move |text, out| {
-            if let Some(value) = find(&name, target(text.bytes())) {
+            if let Some(value) = find(&name, target(text).bytes()) {
                 decode(value, out);
             }
         }))),

@@ -9,6 +9,6 @@ pub(super) const STEP: Recipe =
     Recipe { spelling: "path", parse: |word| (word == "path").then(|| Ok(Box::new(path) as _)) };
 
 fn path(text: Field<'_>, out: &mut Vec<u8>) {
-    let (_, path) = authority_and_path(target(text.bytes()));
-    out.extend_from_slice(path);
+    let (_, path) = authority_and_path(target(text));
+    path.append_to(out);
 }
