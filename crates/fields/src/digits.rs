@@ -2,7 +2,10 @@
 //!
 //! A word of digits has their values in its bytes, the first in the lowest.
 
-use crate::Field;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x16};
+
+use crate::{Field, Texts};
 
 const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
 
@@ -11,13 +14,10 @@ impl Field<'_> {
     #[inline(always)]
     pub fn is_digits(self) -> bool {
         match self.window::<16>() {
-            Some(window) => {
-                let (words, _) = window.as_chunks();
-                let [low, high] =
-                    [0, 1].map(|at| non_digits(u64::from_le_bytes(words[at]) ^ ZEROS));
-                (u128::from(high) << 64 | u128::from(low)).trailing_zeros() as usize
-                    >= 8 * self.len()
-            }
+            Some(window) => dispatch!(Level::baseline(), simd => {
+                let digits = (u8x16::load_array_ref(simd, window) - b'0').simd_le(9);
+                digits.to_bitmask().trailing_ones() as usize >= self.len()
+            }),
             None => self.bytes().iter().all(u8::is_ascii_digit),
         }
     }
@@ -55,17 +55,21 @@ impl Field<'_> {
     }
 }
 
-/// Reads `field` of each position in `integers`, several at a time. Where a field is anything but
+/// Reads `texts` into `integers`, several at a time. Where a field is anything but
 /// one to eight digits, `otherwise` gives the value.
 #[inline(always)]
 pub fn read_integers<'a>(
     integers: &mut [i64],
-    field: impl Fn(usize) -> Field<'a>,
-    mut otherwise: impl FnMut(usize, Field<'a>) -> i64,
+    texts: Texts<'a>,
+    mut otherwise: impl FnMut(Field<'a>) -> i64,
 ) {
     const UNREAD: i64 = -1;
-    for (position, integer) in integers.iter_mut().enumerate() {
-        *integer = field(position).digit_word() as i64;
+    let len = integers.len().min(texts.spans.len());
+    let (integers, spans) = (&mut integers[..len], &texts.spans[..len]);
+    for at in 0..len {
+        let (start, end) = (spans[at].start as usize, spans[at].end as usize);
+        let field = texts.block.get(start..start + 8).map(|bytes| Field::at(bytes, 0..end - start));
+        integers[at] = field.map_or(u64::MAX, Field::digit_word) as i64;
     }
     // Free of branches, so that the compiler makes vectors of it.
     let mut flaws = 0;
@@ -75,9 +79,9 @@ pub fn read_integers<'a>(
         *integer = if non_digits(word) == 0 { join(word) } else { UNREAD };
     }
     if flaws != 0 {
-        for (position, integer) in integers.iter_mut().enumerate() {
+        for (integer, field) in integers.iter_mut().zip(texts.all_padded()) {
             if *integer == UNREAD {
-                *integer = otherwise(position, field(position));
+                *integer = otherwise(field);
             }
         }
     }
@@ -144,8 +148,9 @@ mod tests {
             let (field, expected) = (Field::at(&block, 0..text.len()), text.trim().parse().ok());
             prop_assert_eq!(field.integer(), expected);
             let mut integers = [7; 2];
-            read_integers(&mut integers, |_| field, |position, field| field.integer().unwrap_or(position as i64));
-            prop_assert_eq!(integers, [0, 1].map(|position| expected.unwrap_or(position)));
+            let texts = Texts { spans: &[(0..text.len()).into(); 2], block: &block, kept: &[], may_be_padded: true };
+            read_integers(&mut integers, texts, |field| field.integer().unwrap_or(3));
+            prop_assert_eq!(integers, [expected.unwrap_or(3); 2]);
             prop_assert_eq!(field.is_digits(), text.chars().all(|c| c.is_ascii_digit()));
             let mut copy = Vec::new();
             field.trim().append_to(&mut copy);

@@ -1,5 +1,6 @@
 //! A piece of a line, read where it lies.
 
+use std::hint::cold_path;
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
@@ -103,9 +104,11 @@ impl<'a> Field<'a> {
     #[inline(always)]
     pub fn trim(self) -> Self {
         let bytes = self.bytes();
-        if let [b'!'..=0xff, .., b'!'..=0xff] = bytes {
+        if bytes.first().zip(bytes.last()).is_none_or(|(&first, &last)| first > b' ' && last > b' ')
+        {
             return self;
         }
+        cold_path();
         let start = bytes.len() - bytes.trim_ascii_start().len();
         Self { onward: &self.onward[start..], len: bytes.trim_ascii().len() }
     }

@@ -11,6 +11,7 @@ mod name;
 mod notation;
 mod request;
 mod text;
+mod text_buffer;
 mod texts;
 pub mod time;
 
@@ -21,4 +22,5 @@ pub use name::FieldName;
 pub use notation::{Notation, NumberError};
 pub use request::request_target;
 pub use text::{excerpt, is_missing, unescape};
+pub use text_buffer::TextBuffer;
 pub use texts::{Span, Texts, retain_rows};

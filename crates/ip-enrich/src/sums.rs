@@ -90,26 +90,34 @@ impl<'a> Sums<'a> {
         let (regions, mut not_utf8) = (columns.regions(), 0);
         self.keys.clear();
         for &row in columns.rows() {
-            let (key, mut is_utf8) = (self.keys.begin_key(), true);
-            for (position, piece) in pieces.iter_mut().enumerate() {
-                if position > 0 {
-                    key.push(key::SEPARATOR);
-                }
-                match piece {
-                    Piece::Regions(parts, known) => {
-                        let region = regions[row as usize];
-                        known.get(region, parts, columns.locator(), push_joined).append_to(key);
-                    }
-                    Piece::Text(texts) => {
-                        let text = texts.get(row);
-                        if !key::push_field(simd, key, text) && block.plan.checks_text {
-                            is_utf8 &= str::from_utf8(text.bytes()).is_ok();
+            let mut is_utf8 = true;
+            self.keys.push_with(
+                #[inline(always)]
+                |key| {
+                    for (position, piece) in pieces.iter_mut().enumerate() {
+                        if position > 0 {
+                            key.push_byte(key::SEPARATOR);
+                        }
+                        match piece {
+                            Piece::Regions(parts, known) => {
+                                key.push(known.get(
+                                    regions[row as usize],
+                                    parts,
+                                    columns.locator(),
+                                    push_joined,
+                                ));
+                            }
+                            Piece::Text(texts) => {
+                                let text = texts.get(row);
+                                if !key.push_part(simd, text) && block.plan.checks_text {
+                                    is_utf8 &= str::from_utf8(text.bytes()).is_ok();
+                                }
+                            }
                         }
                     }
-                }
-            }
+                },
+            );
             not_utf8 += u64::from(!is_utf8);
-            self.keys.end_key();
         }
         tally[Count::NotUtf8] += not_utf8;
     }

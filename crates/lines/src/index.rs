@@ -3,7 +3,7 @@
 use std::hint::cold_path;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u8x64};
+use fearless_simd::{Level, dispatch, mask8x64, u8x64};
 
 use crate::positions::write_positions;
 
@@ -68,6 +68,16 @@ pub struct Chunk {
     pub marks: u64,
     /// The bytes, terminators included, whose lines the marks alone do not explain.
     pub oddities: u64,
+}
+
+/// The bits of a mask that seldom has any, which is quicker to see than the bits are to gather.
+#[inline(always)]
+pub fn bits_of_rare<S: Simd>(mask: mask8x64<S>) -> u64 {
+    if mask.any_true() {
+        cold_path();
+        return mask.to_bitmask();
+    }
+    0
 }
 
 /// A byte marks itself.
@@ -165,17 +175,14 @@ impl Index {
             }
 
             // Most chunks have at most one line end. Writing one regardless spares a branch.
-            let mut slot = end_count;
-            end_count += ends.count_ones() as usize;
-            loop {
-                let up_to_end = marked & (ends ^ ends.wrapping_sub(1));
-                end_slots[slot % PAGE] =
-                    (earlier_marks + mark_count as u32 + up_to_end.count_ones()).wrapping_sub(1);
-                ends &= ends.wrapping_sub(1);
-                if ends == 0 {
-                    break;
-                }
-                slot += 1;
+            let first_mark = earlier_marks + mark_count as u32;
+            let mark_of =
+                |ends: u64| first_mark + (marked & !ends & ends.wrapping_sub(1)).count_ones();
+            end_slots[end_count % PAGE] = mark_of(ends);
+            end_count += usize::from(ends != 0);
+            while let later @ 1.. = ends & ends.wrapping_sub(1) {
+                end_slots[end_count % PAGE] = mark_of(later);
+                (ends, end_count) = (later, end_count + 1);
             }
 
             let slots = mark_slots[mark_count % PAGE..].first_chunk_mut().expect("there is room");

@@ -25,7 +25,7 @@ mod stdio;
 
 pub use error::Error;
 pub use files::for_each_file;
-pub use index::{Chunk, Index, Line, Lines, Syntax};
+pub use index::{Chunk, Index, Line, Lines, Syntax, bits_of_rare};
 pub use input::Input;
 pub use options::ReadOptions;
 pub use parallel::{for_each_block, for_each_block_under};

@@ -5,10 +5,11 @@
 
 use std::cmp::Ordering;
 use std::hash::{BuildHasher, Hasher};
+use std::hint::cold_path;
 use std::sync::LazyLock;
 
 use fearless_simd::prelude::*;
-use fearless_simd::u8x64;
+use fearless_simd::{u8x32, u64x4};
 use fields::Field;
 use foldhash::quality::RandomState;
 
@@ -32,13 +33,13 @@ impl<'a> Entry<'a> {
         Self { head: &words[..head_size(words[0])], onward: words }
     }
 
-    /// The entries that fill `words`, each after its offset, if a state has `width` words.
+    /// The entries that fill the `words` of a table, each after its offset, if a state has `width` words.
     #[inline(always)]
     pub(crate) fn all(words: &'a [Word], width: usize) -> impl Iterator<Item = (usize, Self)> {
         let mut offset = 0;
         std::iter::from_fn(move || {
             let entry = (offset < words.len()).then(|| (offset, Self::first(&words[offset..])))?;
-            offset += entry.1.head.len() + width;
+            offset += entry.1.size_in_table(width);
             Some(entry)
         })
     }
@@ -59,6 +60,14 @@ impl<'a> Entry<'a> {
         &self.onward[..self.head.len() + width]
     }
 
+    /// How many words it takes in a table. One more is spent where that makes a cache line or half
+    /// of one: phone numbers with four sums then miss the cache once, and not twice.
+    #[inline(always)]
+    pub(crate) fn size_in_table(self, width: usize) -> usize {
+        let size = self.head.len() + width;
+        size + usize::from(size % 4 == 3)
+    }
+
     /// Hashes six words at a time, which is most keys whole, and repeats the last to fill up: a loop
     /// over single words would end unpredictably.
     #[inline(always)]
@@ -76,16 +85,30 @@ impl<'a> Entry<'a> {
         }
     }
 
-    /// Whether the entry at the start of `other` has this key.
+    /// Whether the entry at `offset` of `words` has this key. It reads `N` words of each at once, so
+    /// that no branch depends on the key, unless that is longer.
     #[inline(always)]
-    pub(crate) fn has_key_of<S: Simd>(self, simd: S, other: &[Word]) -> bool {
-        match [self.onward, other].map(|words| words.as_flattened().first_chunk()) {
-            [Some(ours), Some(theirs)] if self.head.len() <= 8 => {
-                let [ours, theirs] = [ours, theirs].map(|it| u8x64::load_array_ref(simd, it));
-                ours.simd_eq(theirs).to_bitmask().trailing_ones() as usize >= size_of_val(self.head)
-            }
-            _ => other.starts_with(self.head),
+    pub(crate) fn is_at<S: Simd, const N: usize>(
+        self,
+        simd: S,
+        words: &[Word],
+        offset: u32,
+    ) -> bool {
+        let offset = offset as usize;
+        let (Some(ours), Some(theirs), true) =
+            (self.onward.get(..N), words.get(offset..offset + N), self.head.len() <= N)
+        else {
+            cold_path();
+            return words[offset..].starts_with(self.head);
+        };
+        let mut same = 0;
+        for at in (0..N).step_by(4) {
+            let load = |words: &[Word]| -> u64x4<S> {
+                u8x32::from_slice(simd, words[at..at + 4].as_flattened()).bitcast()
+            };
+            same |= load(ours).simd_eq(load(theirs)).to_bitmask() << at;
         }
+        same.trailing_ones() as usize >= self.head.len()
     }
 
     /// The first 16 bytes of the key, as a number that sorts as they do.
@@ -115,5 +138,6 @@ fn key_len(first: Word) -> usize {
 /// The number of words before the state of the entry that begins with `first`.
 #[inline(always)]
 pub(crate) fn head_size(first: Word) -> usize {
-    1 + key_len(first).div_ceil(8)
+    // Unlike `div_ceil`, this does not allow for a length near 2^64.
+    (key_len(first) + 15) / 8
 }

@@ -8,6 +8,8 @@ use fearless_simd::u8x32;
 use fields::Field;
 use memchr::memchr2;
 
+use crate::batch::KeyWriter;
+
 /// What stands between two parts.
 pub const SEPARATOR: u8 = b',';
 
@@ -30,20 +32,30 @@ pub fn push_part(key: &mut Vec<u8>, part: &[u8]) {
     }
 }
 
-/// Does what [`push_part`] does, faster, and says whether the part is ASCII.
-#[inline(always)]
-pub fn push_field<S: Simd>(simd: S, key: &mut Vec<u8>, part: Field<'_>) -> bool {
-    if let Some(window) = part.window() {
-        let bytes = u8x32::load_array_ref(simd, window);
-        let special = bytes.simd_le(b'\r') | bytes.simd_eq(b',') | bytes.simd_eq(b'\\');
-        let is_free_of = |found: u64| found.trailing_zeros() as usize >= part.len();
-        if is_free_of(special.to_bitmask()) {
-            part.append_to(key);
-            return is_free_of(bytes.simd_ge(0x80).to_bitmask());
+impl KeyWriter<'_> {
+    /// Appends `part`, escaped, and says whether it is ASCII.
+    #[inline(always)]
+    pub fn push_part<S: Simd>(&mut self, simd: S, part: Field<'_>) -> bool {
+        let mut is_ascii = true;
+        for window in part.windows() {
+            let bytes = u8x32::load_array(simd, window.bytes);
+            let special = bytes.simd_le(b'\r') | bytes.simd_eq(b',') | bytes.simd_eq(b'\\');
+            if special.to_bitmask() & window.inside != 0 {
+                self.push(escaped(part.bytes())[..].into());
+                return part.bytes().is_ascii();
+            }
+            is_ascii &= bytes.simd_ge(0x80).to_bitmask() & window.inside == 0;
         }
+        self.push(part);
+        is_ascii
     }
-    push_part(key, part.bytes());
-    part.bytes().is_ascii()
+}
+
+#[cold]
+fn escaped(part: &[u8]) -> Vec<u8> {
+    let mut text = Vec::with_capacity(part.len() + 8);
+    push_part(&mut text, part);
+    text
 }
 
 /// The parts of `key`, unescaped.
@@ -95,17 +107,16 @@ mod tests {
 
         #[test]
         fn parts_come_back_as_they_went_in(texts in prop::collection::vec("[tn]{0,70}[\\\\,\t\r\nt中]{0,4}", 1..4)) {
-            let mut key = Vec::new();
-            for text in &texts {
+            let mut batch = crate::KeyBatch::default();
+            batch.push_with(|key| for text in &texts {
                 let block = format!("{text}{}", "é,".repeat(11));
                 let part = Field::at(block.as_bytes(), 0..text.len());
-                let is_ascii = dispatch!(Level::new(), simd => push_field(simd, &mut key, part));
-                prop_assert_eq!(is_ascii, text.is_ascii());
-                key.push(SEPARATOR);
-            }
-            key.pop();
+                assert_eq!(dispatch!(Level::new(), simd => key.push_part(simd, part)), text.is_ascii());
+                key.push_byte(SEPARATOR);
+            });
+            let (_, key) = batch.entry(0).key().bytes().split_last().unwrap();
             prop_assert!(!key.iter().any(|byte| b"\t\r\n".contains(byte)));
-            let found: Vec<_> = parts(&key).map(|part| String::from_utf8(part.into()).unwrap()).collect();
+            let found: Vec<_> = parts(key).map(|part| String::from_utf8(part.into()).unwrap()).collect();
             prop_assert_eq!(found, texts);
         }
     }

@@ -44,7 +44,7 @@ mod totals;
 mod values;
 
 pub use aggregator::{Aggregator, Budget, WhenFull};
-pub use batch::KeyBatch;
+pub use batch::{KeyBatch, KeyWriter};
 pub use column::Column;
 pub use error::{Error, Flaw};
 pub use identity::Identity;

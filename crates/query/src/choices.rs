@@ -11,8 +11,8 @@ use crate::{Error, Part};
 pub(crate) struct Choices {
     /// Sorted.
     texts: Vec<Vec<u8>>,
-    /// Those of them that fit a word, as statuses and methods do.
-    words: Vec<u64>,
+    /// Those of them that fit a word, as statuses and methods do, and zeros. `None` if they are more.
+    words: Option<[u64; 6]>,
     networks: Vec<IpNetwork>,
 }
 
@@ -33,23 +33,29 @@ impl Choices {
         choices.texts.sort_unstable();
         let word =
             |text: &Vec<u8>| Field::at(&[text, &[0; 8][..]].concat(), 0..text.len()).packed();
-        choices.words = choices.texts.iter().filter_map(word).collect();
+        let mut words = choices.texts.iter().filter_map(word);
+        let first = std::array::from_fn(|_| words.next().unwrap_or(0));
+        choices.words = words.next().is_none().then_some(first);
         Ok(choices)
     }
 
     #[inline(always)]
     pub(crate) fn contain(&self, text: Field<'_>) -> bool {
-        let is_inside = |address| self.networks.iter().any(|network| network.contains(address));
-        let is_listed = match text.packed() {
+        let is_listed = match text.packed().zip(self.words) {
             // No branch depends on the text, so none is mispredicted.
-            Some(word) if self.words.len() <= 16 => {
-                self.words.iter().fold(false, |any, &it| any | (it == word))
-            }
-            _ => self.texts.binary_search_by(|item| item[..].cmp(text.bytes())).is_ok(),
+            Some((word, words)) => words.iter().fold(false, |any, &it| any | (it == word)),
+            None => self.texts.binary_search_by(|item| item[..].cmp(text.bytes())).is_ok(),
         };
-        is_listed
-            || !self.networks.is_empty()
-                && address::parse(text.bytes(), region::is_local).is_some_and(is_inside)
+        if self.networks.is_empty() {
+            is_listed
+        } else {
+            is_listed || self.has_network_of(text.bytes())
+        }
+    }
+
+    fn has_network_of(&self, text: &[u8]) -> bool {
+        let is_inside = |address| self.networks.iter().any(|network| network.contains(address));
+        address::parse(text, region::is_local).is_some_and(is_inside)
     }
 
     fn add(&mut self, part: &Part, item: &str) -> Result<(), Error> {

@@ -32,7 +32,7 @@ impl FromStr for Extract {
             let group = regex.captures(text.bytes()).and_then(|groups| groups.get(1));
             out.extend_from_slice(group.map_or(&[], |group| group.as_bytes()));
         };
-        operand.steps.push(Step::new(format!("~{pattern}"), Box::new(first_group)));
+        operand.steps.push(Step::new(format!("~{pattern}"), first_group));
         Ok(Self { name, operand })
     }
 }

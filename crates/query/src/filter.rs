@@ -178,10 +178,9 @@ mod tests {
         ] {
             let mut parsed: Filter = filter.parse().unwrap();
             let mut keeps = |text: &str| {
-                let (spans, mut rows) = (&[(0..text.len()).into()], vec![0]);
-                let texts =
-                    Texts { spans, block: text.as_bytes(), kept: &[], may_be_padded: false };
-                parsed.apply(&mut rows, texts, Notation::Plain);
+                let (mut buffer, mut rows) = (fields::TextBuffer::default(), vec![0]);
+                buffer.fill(&rows, |_, out| out.extend(text.bytes()));
+                parsed.apply(&mut rows, buffer.texts(), Notation::Plain);
                 rows == [0]
             };
             assert_eq!([kept, left_out, kept].map(&mut keeps), [true, false, true], "{filter}");

@@ -6,11 +6,10 @@
 mod numbers;
 mod regions;
 mod selection;
-mod texts;
 mod times;
 
 use cli::Failure;
-use fields::{Texts, excerpt};
+use fields::{TextBuffer, Texts, excerpt};
 use logs::Records;
 use query::Filter;
 use region::{Locator, RegionId};
@@ -18,7 +17,6 @@ use region::{Locator, RegionId};
 use self::numbers::Numbers;
 use self::regions::Regions;
 use self::selection::Selection;
-use self::texts::TextBuffer;
 use self::times::Times;
 use crate::Job;
 use crate::diagnostics::{BlockReport, Count};
@@ -170,12 +168,12 @@ impl<'a> Columns<'a> {
                     unreachable!("each expression has a buffer")
                 };
                 let texts = texts_in(earlier, *from, block);
-                buffer.fill(&self.selection, |row, out| step.apply(texts.get(row), out));
+                step.apply(texts, self.selection.rows(), buffer);
             }
             Source::Region(part) => {
                 self.read_addresses(block, report)?;
                 let (known, regions) = (&mut self.region_texts[*part as usize], &self.regions);
-                self.buffers[column].fill(&self.selection, |row, out| {
+                self.buffers[column].fill(self.selection.rows(), |row, out| {
                     let copy = |bytes: &mut Vec<u8>, _, text: &[u8]| bytes.extend_from_slice(text);
                     known
                         .get(regions.ids()[row as usize], &[*part], regions.locator(), copy)

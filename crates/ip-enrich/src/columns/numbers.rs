@@ -1,5 +1,7 @@
 //! Columns of numbers. A block stays in 64-bit integers for as long as they can hold it.
 
+use std::hint::cold_path;
+
 use fearless_simd::{Level, dispatch};
 use fields::{Decimal, Field, NumberError, Texts, excerpt, is_missing, read_integers};
 use logs::Place;
@@ -57,11 +59,13 @@ impl Numbers {
         self.integers.resize(selection.records(), 0);
         if !self.read_whole(texts, missing_is_zero) {
             self.decimals.resize(selection.records(), None);
+            let decimals = &mut self.decimals[..];
             for &row in selection.rows() {
                 let text = texts.padded(row);
-                self.decimals[row as usize] = (text.short_decimal())
-                    .or_else(|| text.integer().map(Decimal::from))
-                    .or_else(|| read_slowly(row, text));
+                decimals[row as usize] = text.short_decimal().or_else(|| {
+                    cold_path();
+                    text.integer().map(Decimal::from).or_else(|| read_slowly(row, text))
+                });
             }
             self.narrow(selection);
         }
@@ -71,20 +75,15 @@ impl Numbers {
     /// Reads integers, and says whether the column has nothing else.
     fn read_whole(&mut self, texts: Texts<'_>, missing_is_zero: bool) -> bool {
         // A column of decimals mostly shows that at once.
-        let mut is_whole = texts.padded(0).short_decimal().is_none();
+        let mut is_whole = texts.all_padded().next().and_then(Field::short_decimal).is_none();
         if is_whole {
-            let read_other = |_, text: Field<'_>| {
+            let read_other = |text: Field<'_>| {
                 let integer = is_whole.then(|| text.integer()).flatten();
                 is_whole &= integer.is_some() || missing_is_zero && is_missing(text.bytes());
                 integer.unwrap_or(0)
             };
             // All records are read, since a loop without gaps becomes vector instructions.
-            dispatch!(Level::new(), _simd => read_integers(
-                &mut self.integers,
-                #[inline(always)]
-                |record| texts.padded(record as u32),
-                read_other,
-            ));
+            dispatch!(Level::new(), _simd => read_integers(&mut self.integers, texts, read_other));
         }
         is_whole
     }

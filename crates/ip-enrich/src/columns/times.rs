@@ -1,12 +1,11 @@
 //! The column of times.
 
 use fields::time::{Clock, Minute, Precision};
-use fields::{Field, Texts, excerpt};
+use fields::{Field, TextBuffer, Texts, excerpt};
 use logs::Place;
 use query::Period;
 
 use super::selection::Selection;
-use super::texts::TextBuffer;
 use crate::diagnostics::{BlockReport, Count};
 use crate::plan::Time;
 
@@ -58,7 +57,7 @@ impl Times {
         buffer: &mut TextBuffer,
     ) {
         let number = |row: u32| self.minutes[row as usize].map(|minute| period.number(minute));
-        buffer.fill_by_number(selection, number, |number, out| period.write(number, out));
+        buffer.fill_by_number(selection.rows(), number, |number, out| period.write(number, out));
     }
 }
 

@@ -36,9 +36,10 @@ impl QuotedSyntax {
 impl Syntax for QuotedSyntax {
     #[inline(always)]
     fn judge<S: Simd>(&mut self, bytes: u8x64<S>, ends: u64) -> Chunk {
-        let quotes = bytes.simd_eq(b'"').to_bitmask();
+        let quotes = bytes.simd_eq(b'"');
         let (mut marks, mut oddities) = (bytes.simd_eq(self.delimiter).to_bitmask(), 0);
-        if self.saw_quote || quotes != 0 {
+        if self.saw_quote || quotes.any_true() {
+            let quotes = quotes.to_bitmask();
             self.saw_quote = true;
             // A bit for each byte from an opening quote up to the closing one.
             let mut inside = [1, 2, 4, 8, 16, 32].iter().fold(quotes, |bits, by| bits ^ bits << by);

@@ -4,13 +4,18 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::u8x32;
+use fearless_simd::{u8x32, u8x64};
 
 #[inline(always)]
 fn window<S: Simd>(simd: S, text: &[u8], at: usize) -> Option<u8x32<S>> {
+    Some(u8x32::load_array_ref(simd, bytes_at(text, at)?))
+}
+
+#[inline(always)]
+fn bytes_at<const N: usize>(text: &[u8], at: usize) -> Option<&[u8; N]> {
     // A position has 32 bits. Saying so leaves one comparison, since adding to it cannot overflow.
     let at = at as u32 as usize;
-    Some(u8x32::from_slice(simd, text.get(at..at + 32)?))
+    text.get(at..at + N)?.first_chunk()
 }
 
 /// The position of the first `stop` from `at` on, or `end` if there is none before that.
@@ -25,17 +30,54 @@ pub(crate) fn find<S: Simd>(simd: S, text: &[u8], at: usize, end: usize, stop: u
 pub(crate) fn find_nearby<S: Simd>(
     simd: S,
     text: &[u8],
-    mut at: usize,
+    at: usize,
     end: usize,
     stop: u8,
 ) -> Option<usize> {
-    loop {
-        let stops = window(simd, text, at)?.simd_eq(stop).to_bitmask();
-        if stops != 0 || at + 32 >= end {
-            return Some(end.min(at + stops.trailing_zeros() as usize));
+    first_bit(
+        at,
+        end,
+        32,
+        #[inline(always)]
+        |at| Some(window(simd, text, at)?.simd_eq(stop).to_bitmask()),
+    )
+}
+
+/// The same in longer steps, for fields such as requests and agents.
+#[inline(always)]
+pub(crate) fn find_far<S: Simd>(
+    simd: S,
+    text: &[u8],
+    at: usize,
+    end: usize,
+    stop: u8,
+) -> Option<usize> {
+    first_bit(
+        at,
+        end,
+        64,
+        #[inline(always)]
+        |at| Some(u8x64::load_array_ref(simd, bytes_at(text, at)?).simd_eq(stop).to_bitmask()),
+    )
+}
+
+/// The first position up to `end` that has a bit. `bits` gives `width` of them from a position on.
+#[inline(always)]
+fn first_bit(
+    mut at: usize,
+    end: usize,
+    width: usize,
+    bits: impl Fn(usize) -> Option<u64>,
+) -> Option<usize> {
+    let mut found = bits(at)?;
+    while found == 0 {
+        at += width;
+        if at >= end {
+            return Some(end);
         }
-        at += 32;
+        found = bits(at)?;
     }
+    Some(end.min(at + found.trailing_zeros() as usize))
 }
 
 /// How many digits begin at `at`, up to 32, unless that is among the last bytes of `text`.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
-use lines::{Chunk, Index, Syntax};
+use lines::{Chunk, Index, Syntax, bits_of_rare};
 use serde_json::Value;
 
 use crate::block::{BATCH, Block, Entry};
@@ -79,7 +79,7 @@ impl Syntax for Backslashes {
 
     #[inline(always)]
     fn judge<S: Simd>(&mut self, bytes: u8x64<S>, _: u64) -> Chunk {
-        Chunk { marks: 0, oddities: bytes.simd_eq(b'\\').to_bitmask() }
+        Chunk { marks: 0, oddities: bits_of_rare(bytes.simd_eq(b'\\')) }
     }
 }
 

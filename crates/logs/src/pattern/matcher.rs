@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use fields::{Field, Span, excerpt};
 use lines::Line;
-use memchr::memchr2;
+use memchr::{memchr_iter, memchr2};
 
 use crate::cut::gbk;
 use crate::cut::words::{closes_word, is_blank};
@@ -200,7 +200,7 @@ impl Slot {
 }
 
 /// Adds the words of `line` from `at` on until there are `needed` spans. Quotes and brackets keep a
-/// word together. The line's marks are its quotes.
+/// word together.
 pub(super) fn add_words(
     text: &[u8],
     line: &Line<'_>,
@@ -208,14 +208,15 @@ pub(super) fn add_words(
     needed: usize,
     spans: &mut Vec<Span>,
 ) {
-    let (text, mut quotes) = (&text[..line.end], line.marks.iter().map(|&mark| mark as usize));
+    let text = &text[..line.end];
     let ends_word = |at: usize| text.get(at).is_none_or(|&byte| is_blank(byte));
     while spans.len() < needed
         && let Some(start) = (at..line.end).find(|&at| !is_blank(text[at]))
     {
         let (first, close) = match text[start] {
             b'"' => {
-                (start + 1, quotes.find(|&quote| quote > start && closes_word(text, start, quote)))
+                let mut quotes = memchr_iter(b'"', &text[start + 1..]).map(|at| start + 1 + at);
+                (start + 1, quotes.find(|&quote| closes_word(text, start, quote)))
             }
             b'[' => {
                 (start + 1, (start..line.end).find(|&at| text[at] == b']' && ends_word(at + 1)))

@@ -9,11 +9,11 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
 use fields::Span;
-use lines::{Chunk, Line, Syntax};
+use lines::{Chunk, Line, Syntax, bits_of_rare};
 
 use crate::block::{BATCH, Entry};
 use crate::column::Column;
-use crate::cut::nearby::{Fixed, count_digits, find, find_nearby};
+use crate::cut::nearby::{Fixed, count_digits, find, find_far, find_nearby};
 use crate::pattern::template::Template;
 use crate::pattern::variable::Holds;
 
@@ -22,31 +22,26 @@ const MISFIT: u32 = u32::MAX;
 /// A line with more words after its variables is left to the matcher.
 const MOST_WORDS: usize = 64;
 
-/// Marks quotes. A line is odd if it has a backslash, or a tab that may stand for a space.
+/// Marks nothing. A line is odd if it has a backslash, or a tab that may stand for a space.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct QuoteSyntax {
-    quote: u8,
-    odd: [u8; 2],
-}
+pub(super) struct Oddities([u8; 2]);
 
-impl Syntax for QuoteSyntax {
-    const USUAL_MARKS: usize = 5;
+impl Syntax for Oddities {
+    const USUAL_MARKS: usize = 2;
 
     #[inline(always)]
     fn judge<S: Simd>(&mut self, bytes: u8x64<S>, _: u64) -> Chunk {
-        let oddities = (bytes.simd_eq(self.odd[0]) | bytes.simd_eq(self.odd[1])).to_bitmask();
-        Chunk { marks: bytes.simd_eq(self.quote).to_bitmask(), oddities }
+        let oddities = bytes.simd_eq(self.0[0]) | bytes.simd_eq(self.0[1]);
+        Chunk { marks: 0, oddities: bits_of_rare(oddities) }
     }
 }
 
 /// A template, prepared for plain lines.
 #[derive(Debug)]
 pub(super) struct Stride {
-    pub(super) syntax: QuoteSyntax,
+    pub(super) syntax: Oddities,
     before: Fixed,
     steps: Vec<Step>,
-    /// How many quotes the format has.
-    quotes: usize,
     has_more: bool,
     is_usable: bool,
 }
@@ -55,8 +50,8 @@ pub(super) struct Stride {
 struct Step {
     reach: Reach,
     holds: Holds,
-    /// A space if one at the variable's start could be padding, and otherwise a line feed.
-    padding: u8,
+    /// Whether a space at the variable's start could be padding.
+    may_be_padded: bool,
     shows_when_empty: bool,
     after: Fixed,
 }
@@ -64,8 +59,8 @@ struct Step {
 /// How the end of a variable is found.
 #[derive(Clone, Copy, Debug)]
 enum Reach {
-    /// At the quote of this number in the line: all earlier ones are the format's.
-    Quote(usize),
+    /// At the first quote, which may be far.
+    Quote,
     /// After its digits.
     Digits,
     /// At the first space, unless the address is one of a list.
@@ -120,9 +115,8 @@ impl Sheet {
 
 impl Stride {
     pub(super) fn new(template: &Template) -> Self {
-        let (mut steps, mut quotes) = (Vec::new(), 0);
+        let mut steps = Vec::new();
         for (number, (slot, before)) in template.slots.iter().zip(template.texts()).enumerate() {
-            quotes += count_quotes(before);
             let stop =
                 *slot.after.first().unwrap_or(if template.has_more { &b' ' } else { &b'\n' });
             let begins_line = number == 0 && before.is_empty();
@@ -130,7 +124,7 @@ impl Stride {
                 (begins_line || before.ends_with(b" ")) && !template.has_empty_values();
             let reach = match (slot.holds, stop) {
                 (holds, _) if holds.is_checked() => Reach::Digits,
-                (_, b'"') => Reach::Quote(quotes),
+                (_, b'"') => Reach::Quote,
                 (holds, _) if slot.after.is_empty() || !holds.may_hold(stop) => Reach::Stop(stop),
                 (Holds::Addresses, b' ') => Reach::Address,
                 _ => Reach::LastStop(stop),
@@ -138,22 +132,18 @@ impl Stride {
             steps.push(Step {
                 reach,
                 holds: slot.holds,
-                padding: if may_be_padded { b' ' } else { b'\n' },
+                may_be_padded,
                 shows_when_empty: slot.shows_when_empty() && !begins_line,
                 after: Fixed::new(&slot.after),
             });
         }
-        let quotes = template.texts().map(count_quotes).sum();
-        let syntax = QuoteSyntax {
-            quote: if template.has_more || quotes > 0 { b'"' } else { b'\n' },
-            odd: [b'\\', if template.tabs_are_blanks() { b'\t' } else { b'\\' }],
-        };
+        let syntax = Oddities([b'\\', if template.tabs_are_blanks() { b'\t' } else { b'\\' }]);
         // Digits cannot be told from text that begins with one, or with the sign for none.
         let is_usable = !template.slots.iter().any(|slot| {
             slot.holds.is_checked() && matches!(slot.after[..], [b'0'..=b'9' | b'-', ..])
         });
         let before = Fixed::new(&template.before);
-        Self { syntax, before, steps, quotes, has_more: template.has_more, is_usable }
+        Self { syntax, before, steps, has_more: template.has_more, is_usable }
     }
 
     /// Sets `sheet` to the cells of `batch`: the variables, and further words until there are `needed`.
@@ -163,13 +153,7 @@ impl Stride {
         dispatch!(Level::new(), simd => self.begin(simd, text, batch, ends));
         for (step, spans) in self.steps.iter().zip(&mut *cells) {
             dispatch!(Level::new(), simd => step.take(simd, text, batch, ends, spans));
-            if step.after.is_long() {
-                let has_all =
-                    |end| text.get(..end).is_some_and(|it| it.ends_with(&step.after.bytes));
-                ends.iter_mut()
-                    .filter(|end| !has_all(**end as usize))
-                    .for_each(|end| *end = MISFIT);
-            }
+            step.check_rarities(text, &spans[..batch.len()], ends);
         }
         for (end, Entry { line, .. }) in ends.iter_mut().zip(batch) {
             let goes_on = || self.has_more && text.get(*end as usize) == Some(&b' ');
@@ -205,18 +189,18 @@ impl Stride {
         needed: usize,
         sheet: &mut Sheet,
     ) {
-        let mut places = sheet.ends.map(|at| (at, self.quotes as u32));
+        let mut places = sheet.ends;
         for cell in self.steps.len()..needed {
             if cell == sheet.cells.len() {
                 sheet.cells.push([Span::ABSENT; BATCH]);
             }
             let (spans, mut has_any) = (&mut sheet.cells[cell], false);
             for row in 0..batch.len().min(BATCH) {
-                let (line, (at, quote)) = (&batch[row].line, &mut places[row]);
+                let (line, at) = (&batch[row].line, &mut places[row]);
                 if *at as usize + 1 >= line.end {
                     continue;
                 }
-                match word(simd, text, line, *at as usize + 1, quote)
+                match word(simd, text, line, *at as usize + 1)
                     .filter(|_| cell < self.steps.len() + MOST_WORDS)
                 {
                     Some((span, end)) => {
@@ -234,6 +218,24 @@ impl Stride {
 }
 
 impl Step {
+    fn ends_at_space(&self) -> bool {
+        self.after.bytes.starts_with(b" ")
+    }
+
+    /// Checks what [`take`](Self::take) leaves out, since few variables need it.
+    fn check_rarities(&self, text: &[u8], spans: &[Span], places: &mut [u32; BATCH]) {
+        let may_hide_padding =
+            self.may_be_padded && !self.ends_at_space() && !matches!(self.reach, Reach::Digits);
+        if may_hide_padding || self.after.is_long() {
+            for (span, place) in spans.iter().zip(places).filter(|(_, place)| **place != MISFIT) {
+                let is_padded = may_hide_padding && text[span.start as usize] == b' ';
+                if is_padded || !text[span.end as usize..].starts_with(&self.after.bytes) {
+                    *place = MISFIT;
+                }
+            }
+        }
+    }
+
     /// Takes the variable that begins at each of `places`, and moves that past the text after it.
     #[inline(always)]
     fn take<S: Simd>(
@@ -247,9 +249,9 @@ impl Step {
         // Each arm becomes a loop of its own, which has nothing left to decide.
         let mut rows = Rows { simd, step: self, text, batch, places, spans };
         match self.reach {
-            Reach::Quote(number) => rows.end_at(
+            Reach::Quote => rows.end_at(
                 #[inline(always)]
-                |line, at| Some(*line.marks.get(number)? as usize).filter(|&end| end >= at),
+                |line, at| find_far(simd, text, at, line.end, b'"'),
             ),
             Reach::Digits => rows.end_at(
                 #[inline(always)]
@@ -300,12 +302,14 @@ impl<S: Simd> Rows<'_, S> {
     fn end_at(&mut self, reach: impl Fn(&Line<'_>, usize) -> Option<usize>) {
         let Self { simd, step, text, batch, .. } = *self;
         let (after, length) = (step.after.head(simd), step.after.bytes.len());
-        let (padding, shows_when_empty) = (step.padding, step.shows_when_empty);
+        // A variable that is empty before a space may as well be padding.
+        let shortest =
+            usize::from(step.may_be_padded && step.ends_at_space() && !step.shows_when_empty);
         for row in 0..batch.len().min(BATCH) {
             let at = self.places[row] as usize;
             if let Some(end) = reach(&batch[row].line, at)
                 && after.is_at(text, end)
-                && (text.get(at) != Some(&padding) || end == at && shows_when_empty)
+                && end - at >= shortest
             {
                 (self.spans[row], self.places[row]) = ((at..end).into(), (end + length) as u32);
             } else {
@@ -316,23 +320,12 @@ impl<S: Simd> Rows<'_, S> {
     }
 }
 
-/// The word at `start`, and where it ends with what encloses it. `quote` counts the line's quotes
-/// up to there.
+/// The word at `start`, and where it ends with what encloses it.
 #[inline(always)]
-fn word<S: Simd>(
-    simd: S,
-    text: &[u8],
-    line: &Line<'_>,
-    start: usize,
-    quote: &mut u32,
-) -> Option<(Span, usize)> {
+fn word<S: Simd>(simd: S, text: &[u8], line: &Line<'_>, start: usize) -> Option<(Span, usize)> {
     let close = match *text.get(start)? {
         b' ' => return None,
-        b'"' => {
-            let [open, close] = *line.marks.get(*quote as usize..)?.first_chunk()?;
-            *quote += 2;
-            (open as usize == start).then_some(close as usize)?
-        }
+        b'"' => find_far(simd, text, start + 1, line.end, b'"').filter(|&at| at < line.end)?,
         b'[' => find_nearby(simd, text, start, line.end, b']').filter(|&at| at < line.end)?,
         _ => {
             return find_nearby(simd, text, start, line.end, b' ')
@@ -341,8 +334,4 @@ fn word<S: Simd>(
     };
     let end = close + 1;
     (end == line.end || text.get(end) == Some(&b' ')).then(|| ((start + 1..close).into(), end))
-}
-
-fn count_quotes(text: &[u8]) -> usize {
-    text.iter().filter(|&&byte| byte == b'"').count()
 }

@@ -63,7 +63,7 @@ impl<'a> Cursor<'a> {
                 *words = &words[*current_size..];
                 *current_size = match words {
                     [] => 0,
-                    _ => Entry::first(words).head.len() + self.width,
+                    _ => Entry::first(words).size_in_table(self.width),
                 };
                 Ok(!words.is_empty())
             }

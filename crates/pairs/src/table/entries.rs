@@ -19,7 +19,7 @@ use crate::error::Error;
 /// The capacity of the first slots.
 const FIRST_KEYS: usize = 1 << 11;
 /// How many rows are placed at once: few enough that their states stay in the cache to be updated.
-pub(super) const GROUP: usize = 256;
+pub(super) const GROUP: usize = 512;
 pub(super) const MILESTONE: usize = 64;
 
 /// Why a table takes no more rows.
@@ -66,7 +66,7 @@ impl Entries {
 
     /// Makes sure that `key` fits, if it is the first: one key may be larger than the whole table.
     pub(super) fn admit_first(&mut self, key: Entry<'_>) -> Result<(), Error> {
-        let size = (key.head.len() + self.width) * size_of::<Word>();
+        let size = key.size_in_table(self.width) * size_of::<Word>();
         if self.len == 0 && size > self.arena.len() {
             self.arena = zeroed(size)?;
         }
@@ -134,13 +134,12 @@ impl Entries {
         let (mut row_hashes, mut found) = ([0; GROUP], [0; GROUP]);
         let (row_hashes, found) = (&mut row_hashes[..rows.len()], &mut found[..rows.len()]);
         row_hashes.iter_mut().zip(rows).for_each(|(hash, &row)| *hash = hashes[row as usize]);
-        self.slots.guess(simd, row_hashes, self.words(), found);
-        // Without a branch, so that this waits for no entry.
-        let words = self.arena.as_chunks().0;
-        for (guess, &row) in found.iter_mut().zip(rows) {
-            let key = keys.entry(row);
-            let is_right = key.has_key_of(simd, &words[*guess as usize..]);
-            *guess = select_unpredictable(is_right, *guess + key.head.len() as u32, 0);
+        let (words, longest) = (self.words(), keys.longest_head());
+        self.slots.guess(simd, row_hashes, words, longest + self.width, found);
+        // Most keys are short, and reading less of each touches fewer cache lines.
+        match longest {
+            ..=4 => confirm::<S, 4>(simd, keys, rows, words, found),
+            _ => confirm::<S, 8>(simd, keys, rows, words, found),
         }
         for at in 0..rows.len() {
             if found[at] == 0 {
@@ -173,7 +172,7 @@ impl Entries {
 
     #[inline(always)]
     fn append(&mut self, key: Entry<'_>) -> Result<(), Full> {
-        let end = self.used + key.head.len() + self.width;
+        let end = self.used + key.size_in_table(self.width);
         let room = self.arena.as_chunks_mut().0.get_mut(self.used..end).ok_or(Full::OfStates)?;
         room[..key.head.len()].copy_from_slice(key.head);
         (self.last, self.used) = (self.used, end);
@@ -221,5 +220,23 @@ impl Entries {
     /// The order that [`sort`](Self::sort) found, or `None` if the entries lie in order.
     pub(super) fn order(&self) -> Option<&[u128]> {
         (self.slots.capacity() > 0).then(|| &bytemuck::cast_slice(&self.slots.memory)[..self.len])
+    }
+}
+
+/// Turns each guess into the word at which the row's state begins, or 0 if it is another key's.
+/// It takes no branch, so that it waits for no entry.
+#[inline(always)]
+fn confirm<S: Simd, const N: usize>(
+    simd: S,
+    keys: &KeyBatch,
+    rows: &[u32],
+    words: &[Word],
+    guesses: &mut [u32],
+) {
+    let keys = keys.entries();
+    for (guess, &row) in guesses.iter_mut().zip(rows) {
+        let key = keys(row);
+        let is_right = key.is_at::<S, N>(simd, words, *guess);
+        *guess = select_unpredictable(is_right, *guess + key.head.len() as u32, 0);
     }
 }

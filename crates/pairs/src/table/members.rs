@@ -5,6 +5,8 @@
 
 use std::hash::BuildHasher;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u64x2, u64x8};
 use memmap2::MmapMut;
 
 use super::memory::{prefetch, zeroed};
@@ -54,20 +56,7 @@ impl Members {
     ) -> Result<(), Error> {
         self.reserve(self.len + members.len())?;
         let lines = lines_mut(&mut self.memory);
-        let (hasher, identifying) = (&*HASHER, !u128::from(counter.mask()));
-        for member in members.iter_mut() {
-            *member |= u128::from(hasher.hash_one(*member & identifying) >> 32) << 96;
-        }
-        members.iter().take(LEAD).for_each(|&member| prefetch(lines, home(member, lines.len())));
-        for (at, &member) in members.iter().enumerate() {
-            if let Some(&later) = members.get(at + LEAD) {
-                prefetch(lines, home(later, lines.len()));
-            }
-            let is_its_place = |slot| is_free(slot) | ((slot ^ member) & identifying == 0);
-            let slot = probe(lines, member, is_its_place);
-            self.len += usize::from(is_free(*slot));
-            *slot = member & identifying | u128::from(counter.merge(member as u64, *slot as u64));
-        }
+        self.len += dispatch!(Level::new(), simd => insert(simd, lines, members, counter));
         members.clear();
         Ok(())
     }
@@ -84,9 +73,9 @@ impl Members {
         let mut memory = Some(zeroed(count * size_of::<Line>())?);
         let lines = lines_mut(&mut memory);
         // Homes ascend with the hash, so this reads and writes in order.
-        for &member in &*gather_at_front(old) {
-            *probe(lines, member, is_free) = member;
-        }
+        dispatch!(Level::new(), simd => for &member in &*gather_at_front(old) {
+            *probe(simd, lines, member, Slot::MAX) = member;
+        });
         self.memory = memory;
         Ok(())
     }
@@ -122,15 +111,45 @@ fn home(member: Slot, lines: usize) -> usize {
     (((member >> 96) as u64 * lines as u64) >> 32) as usize
 }
 
-/// The first slot from the home of `member` onward that `accepts`. Within a line it takes no branch.
+/// Gives how many of `members` are new. There is room for all.
 #[inline(always)]
-fn probe(lines: &mut [Line], member: Slot, accepts: impl Fn(Slot) -> bool) -> &mut Slot {
+fn insert<S: Simd>(
+    simd: S,
+    lines: &mut [Line],
+    members: &mut [PlacedMember],
+    counter: Counter,
+) -> usize {
+    let (hasher, identifying) = (HASHER.clone(), !u128::from(counter.mask()));
+    let mut added = 0;
+    for at in 0..members.len() + LEAD {
+        if let Some(member) = members.get_mut(at) {
+            *member |= u128::from(hasher.hash_one(*member & identifying) >> 32) << 96;
+            prefetch(lines, home(*member, lines.len()));
+        }
+        if let Some(&member) = members.get(at.wrapping_sub(LEAD)) {
+            let slot = probe(simd, lines, member, identifying);
+            added += usize::from(is_free(*slot));
+            *slot = member & identifying | u128::from(counter.merge(member as u64, *slot as u64));
+        }
+    }
+    added
+}
+
+/// The first slot from the home of `member` onward that is free, or has its `identifying` bits.
+/// Within a line it takes no branch.
+#[inline(always)]
+fn probe<S: Simd>(simd: S, lines: &mut [Line], member: Slot, identifying: Slot) -> &mut Slot {
+    let spread = |slot: Slot| u64x8::block_splat(u64x2::load_array(simd, bytemuck::cast(slot)));
+    let (wanted, compared) = (spread(member), spread(identifying));
     let mut at = home(member, lines.len());
     loop {
-        let line = &lines[at];
-        let accepted = (0..4).fold(0, |ways, way| ways | u32::from(accepts(line[way])) << way);
+        // A bit for each half of a slot.
+        let halves = u64x8::load_array_ref(simd, bytemuck::cast_ref(&lines[at]));
+        let same = ((halves ^ wanted) & compared).simd_eq(0).to_bitmask();
+        let zero = halves.simd_eq(0).to_bitmask();
+        let accepted = (same & same >> 1 | zero & zero >> 1) & 0b0101_0101;
         if accepted != 0 {
-            return &mut lines[at][accepted.trailing_zeros() as usize % 4];
+            return &mut lines[at][accepted.trailing_zeros() as usize / 2 % 4];
         }
         at = if at + 1 == lines.len() { 0 } else { at + 1 };
     }

@@ -58,13 +58,14 @@ impl Slots {
     }
 
     /// Sets `guesses` to the offset of the entry that most likely has each hash, or 0 if there is
-    /// none, and asks for those entries of `words`.
+    /// none, and asks for those entries of `words`, which have at most `size` of them.
     #[inline(always)]
     pub(crate) fn guess<S: Simd>(
         &self,
         simd: S,
         hashes: &[u64],
         words: &[Word],
+        size: usize,
         guesses: &mut [u32],
     ) {
         let buckets = &self.all()[..self.buckets];
@@ -77,7 +78,7 @@ impl Slots {
             let offset = bucket[WAYS + ways.trailing_zeros() as usize % WAYS];
             *guess = select_unpredictable(ways != 0, offset, 0);
             prefetch(words, *guess as usize);
-            prefetch(words, *guess as usize + 7);
+            prefetch(words, *guess as usize + size.min(8) - 1);
         }
     }
 

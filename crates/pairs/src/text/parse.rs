@@ -85,8 +85,7 @@ impl<'a> Parser<'a> {
                     break;
                 }
             } else {
-                Field::at(text, line.piece(0)).append_to(stored.keys.begin_key());
-                stored.keys.end_key();
+                stored.keys.push_with(|key| key.push(Field::at(text, line.piece(0))));
                 findings.census.ends_in_a_pair = line.end == text.len();
             }
         }

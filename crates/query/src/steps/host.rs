@@ -3,11 +3,11 @@
 use fields::Field;
 use memchr::{memchr, memrchr};
 
-use super::recipe::Recipe;
+use super::recipe::{Recipe, action};
 use super::url::{authority_and_path, target};
 
 pub(super) const STEP: Recipe =
-    Recipe { spelling: "host", parse: |word| (word == "host").then(|| Ok(Box::new(host) as _)) };
+    Recipe { spelling: "host", parse: |word| (word == "host").then(|| Ok(action(host))) };
 
 fn host(text: Field<'_>, out: &mut Vec<u8>) {
     // A link may leave out its scheme. In a request, two slashes begin a path.

@@ -2,10 +2,10 @@
 
 use fields::{Field, push_integer};
 
-use super::recipe::Recipe;
+use super::recipe::{Recipe, action};
 
 pub(super) const STEP: Recipe =
-    Recipe { spelling: "ipv4", parse: |word| (word == "ipv4").then(|| Ok(Box::new(ipv4) as _)) };
+    Recipe { spelling: "ipv4", parse: |word| (word == "ipv4").then(|| Ok(action(ipv4))) };
 
 fn ipv4(text: Field<'_>, out: &mut Vec<u8>) {
     if let Some(number) = text.integer().and_then(|number| u32::try_from(number).ok()) {

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use serde_json::value::RawValue;
 
-use super::recipe::Recipe;
+use super::recipe::{Recipe, action};
 
 pub(super) const STEP: Recipe = Recipe {
     spelling: "json.PATH",
     parse: |word| match String::from_utf8(fields::unescape(word.strip_prefix("json.")?)) {
-        Ok(path) if !path.is_empty() => Some(Ok(Box::new(move |text, out| {
+        Ok(path) if !path.is_empty() => Some(Ok(action(move |text, out| {
             match member(text.bytes(), &path).map(RawValue::get) {
                 None | Some("null") => {}
                 Some(quoted) if quoted.starts_with('"') => {

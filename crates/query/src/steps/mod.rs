@@ -11,11 +11,10 @@ mod recipe;
 mod url;
 
 use std::fmt;
-use std::sync::Arc;
 
-use fields::Field;
+use fields::{Field, TextBuffer, Texts};
 
-use self::recipe::{Action, Recipe};
+use self::recipe::{Action, Recipe, action};
 use crate::Error;
 
 const STEPS: &[Recipe] =
@@ -25,19 +24,23 @@ const STEPS: &[Recipe] =
 #[derive(Clone)]
 pub struct Step {
     word: String,
-    action: Arc<Action>,
+    action: Action,
 }
 
 impl Step {
-    pub(crate) fn new(word: String, action: Action) -> Self {
-        Self { word, action: action.into() }
+    /// The step whose `write` appends what it makes of one text.
+    pub(crate) fn new(
+        word: String,
+        write: impl Fn(Field<'_>, &mut Vec<u8>) + Send + Sync + 'static,
+    ) -> Self {
+        Self { word, action: action(write) }
     }
 
     /// The step that `word` names, if it names one.
     pub(crate) fn parse(word: &str) -> Result<Option<Self>, Error> {
         let action = STEPS.iter().find_map(|step| (step.parse)(word)).transpose();
         let action = action.map_err(|problem| Error::Step { word: word.into(), problem })?;
-        Ok(action.map(|action| Self::new(word.into(), action)))
+        Ok(action.map(|action| Self { word: word.into(), action }))
     }
 
     /// Whether the step names a field of its own, which a log that never has it shows to be mistyped.
@@ -45,10 +48,9 @@ impl Step {
         (json::STEP.parse)(&self.word).is_some()
     }
 
-    /// Appends what the step makes of `text`.
-    #[inline]
-    pub fn apply(&self, text: Field<'_>, out: &mut Vec<u8>) {
-        (self.action)(text, out);
+    /// Fills `buffer` with what the step makes of these `rows` of `texts`.
+    pub fn apply(&self, texts: Texts<'_>, rows: &[u32], buffer: &mut TextBuffer) {
+        (self.action)(texts, rows, buffer);
     }
 }
 
@@ -110,9 +112,14 @@ mod tests {
             ("/48", "2408:8207:1:2::1", "2408:8207:1::/48"),
             ("/48", "1.2.3.4", "1.2.3.4/32"),
         ] {
-            let mut out = Vec::new();
-            Step::parse(word).unwrap().unwrap().apply(text.as_bytes().into(), &mut out);
-            assert_eq!(String::from_utf8(out).unwrap(), expected, ":{word} of {text}");
+            let [mut before, mut after]: [TextBuffer; 2] = Default::default();
+            before.fill(&[0], |_, out| out.extend(text.bytes()));
+            Step::parse(word).unwrap().unwrap().apply(before.texts(), &[0], &mut after);
+            assert_eq!(
+                str::from_utf8(after.texts().get(0).bytes()),
+                Ok(expected),
+                ":{word} of {text}"
+            );
         }
     }
 }

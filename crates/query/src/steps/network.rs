@@ -6,12 +6,12 @@ use fields::{address, push_integer};
 use ipnetwork::IpNetwork;
 
 use super::ipv4::push_dotted;
-use super::recipe::Recipe;
+use super::recipe::{Recipe, action};
 
 pub(super) const STEP: Recipe = Recipe {
     spelling: "/24",
     parse: |word| match word.strip_prefix('/')?.parse::<u8>() {
-        Ok(length @ ..=128) => Some(Ok(Box::new(move |text, out| {
+        Ok(length @ ..=128) => Some(Ok(action(move |text, out| {
             if let Some(address) = address::parse(text.bytes(), region::is_local) {
                 push_network(address, if address.is_ipv4() { length.min(32) } else { length }, out);
             }

@@ -3,14 +3,14 @@
 use memchr::memchr;
 use percent_encoding::percent_decode;
 
-use super::recipe::Recipe;
+use super::recipe::{Recipe, action};
 use super::url::target;
 
 pub(super) const STEP: Recipe = Recipe {
     spelling: "param.NAME",
     parse: |word| match fields::unescape(word.strip_prefix("param.")?) {
         name if name.is_empty() => Some(Err("lacks the parameter's name")),
-        name => Some(Ok(Box::new(move |text, out| {
+        name => Some(Ok(action(move |text, out| {
             if let Some(value) = find(&name, target(text).bytes()) {
                 decode(value, out);
             }

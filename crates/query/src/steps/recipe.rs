@@ -1,9 +1,16 @@
 //! What the file of a step provides.
 
-use fields::Field;
+use std::sync::Arc;
 
-/// Appends what a step makes of a field's text.
-pub(crate) type Action = Box<dyn Fn(Field<'_>, &mut Vec<u8>) + Send + Sync>;
+use fields::{Field, TextBuffer, Texts};
+
+/// Fills a buffer with what a step makes of some rows of a column.
+pub(crate) type Action = Arc<dyn Fn(Texts<'_>, &[u32], &mut TextBuffer) + Send + Sync>;
+
+/// The action of a step whose `write` appends what it makes of one text.
+pub(crate) fn action(write: impl Fn(Field<'_>, &mut Vec<u8>) + Send + Sync + 'static) -> Action {
+    Arc::new(move |texts, rows, buffer| buffer.fill(rows, |row, out| write(texts.get(row), out)))
+}
 
 /// How a step is typed, and how its action is made.
 pub(super) struct Recipe {

@@ -1,57 +1,62 @@
 //! Columns of text that is computed.
 
-use fields::{Span, Texts};
+use crate::{Span, Texts};
 
-use super::selection::Selection;
+/// How many bytes follow the last text. A short field is read fastest where more come after it.
+const SURPLUS: usize = 64;
 
 /// Texts that are not in the log as they stand.
 #[derive(Default)]
-pub(crate) struct TextBuffer {
+pub struct TextBuffer {
     bytes: Vec<u8>,
-    /// For each record; none until the buffer is filled.
+    /// For each record up to the last that has a text.
     spans: Vec<Span>,
-    rows_filled: usize,
+    /// `None` until the buffer is filled.
+    rows_filled: Option<usize>,
 }
 
 impl TextBuffer {
-    pub(super) fn clear(&mut self) {
+    /// Forgets the texts, and keeps the memory.
+    pub fn clear(&mut self) {
         self.bytes.clear();
         self.spans.clear();
-        self.rows_filled = 0;
+        self.rows_filled = None;
     }
 
-    pub(super) fn is_filled(&self) -> bool {
-        !self.spans.is_empty()
+    /// Whether it has been filled since it was cleared.
+    pub fn is_filled(&self) -> bool {
+        self.rows_filled.is_some()
     }
 
     /// For how many records the text was computed, and whether any of them had some.
-    pub(super) fn sighting(&self) -> (u64, bool) {
-        (self.rows_filled as u64, !self.bytes.is_empty())
+    pub fn sighting(&self) -> (u64, bool) {
+        (self.rows_filled.unwrap_or(0) as u64, self.bytes.len() > SURPLUS)
     }
 
-    /// Gives each selected row what `write` appends for it.
+    /// Gives each of `rows`, which ascend, what `write` appends for it.
     #[inline(always)]
-    pub(super) fn fill(&mut self, selection: &Selection, mut write: impl FnMut(u32, &mut Vec<u8>)) {
-        self.begin(selection);
+    pub fn fill(&mut self, rows: &[u32], mut write: impl FnMut(u32, &mut Vec<u8>)) {
+        self.begin(rows);
         let Self { bytes, spans, .. } = self;
         let spans = &mut spans[..];
-        for &row in selection.rows() {
+        for &row in rows {
             let start = bytes.len();
             write(row, bytes);
             spans[row as usize] = (start..bytes.len()).into();
         }
+        bytes.extend_from_slice(&[0; SURPLUS]);
     }
 
     /// The same for text that depends only on a number, which many rows share: each is written once.
-    pub(super) fn fill_by_number(
+    pub fn fill_by_number(
         &mut self,
-        selection: &Selection,
+        rows: &[u32],
         number_of: impl Fn(u32) -> Option<i64>,
         write: impl Fn(i64, &mut Vec<u8>),
     ) {
-        self.begin(selection);
+        self.begin(rows);
         let mut recent = [(None, Span::ABSENT); 64];
-        for &row in selection.rows() {
+        for &row in rows {
             let Some(number) = number_of(row) else { continue };
             let slot = &mut recent[number as usize % 64];
             if slot.0 != Some(number) {
@@ -61,16 +66,16 @@ impl TextBuffer {
             }
             self.spans[row as usize] = slot.1;
         }
-        // A short field is read fastest where more bytes follow it.
-        self.bytes.extend_from_slice(&[0; 64]);
+        self.bytes.extend_from_slice(&[0; SURPLUS]);
     }
 
-    fn begin(&mut self, selection: &Selection) {
-        self.spans.resize(selection.records(), Span::ABSENT);
-        self.rows_filled = selection.rows().len();
+    fn begin(&mut self, rows: &[u32]) {
+        self.spans.resize(rows.last().map_or(0, |&last| last as usize + 1), Span::ABSENT);
+        self.rows_filled = Some(rows.len());
     }
 
-    pub(super) fn texts(&self) -> Texts<'_> {
+    /// The texts. Only the rows that were filled have one.
+    pub fn texts(&self) -> Texts<'_> {
         Texts { spans: &self.spans, block: &self.bytes, kept: &[], may_be_padded: false }
     }
 }
