@@ -39,7 +39,7 @@ impl Field<'_> {
         let point = non_digits(word).trailing_zeros() as usize / 8;
         let before_point = 1u64.checked_shl(8 * point as u32)? - 1;
         let digits = (word & before_point) << 8 | word & (!before_point << 8);
-        let is_decimal = word.to_le_bytes()[point] == b'.' ^ b'0' && non_digits(digits) == 0;
+        let is_decimal = (word >> (8 * point)) as u8 == b'.' ^ b'0' && non_digits(digits) == 0;
         (is_decimal && self.len() > 1).then(|| (join(digits), 7 - point))
     }
 

@@ -79,18 +79,28 @@ impl<'a> Field<'a> {
     /// The field up to the first of `stops`. On a short field this is faster than `memchr`.
     #[inline(always)]
     pub fn before_any(self, stops: [u8; 2]) -> Self {
-        for (number, window) in self.windows::<32>().enumerate() {
+        let mut at = 0;
+        while let Some(window) = self.onward.get(at..at + 32) {
             let found = dispatch!(Level::baseline(), simd => {
-                let bytes = u8x32::load_array(simd, window.bytes);
+                let bytes = u8x32::from_slice(simd, window);
                 (bytes.simd_eq(stops[0]) | bytes.simd_eq(stops[1])).to_bitmask()
             });
             // Where the field ends in this window, whether it has a stop takes no branch.
-            let end = 32 * number + found.trailing_zeros() as usize;
-            if 32 * (number + 1) >= self.len || found != 0 {
+            let end = self.len.min(at + found.trailing_zeros() as usize);
+            at += 32;
+            if end <= at {
                 return self.take(end);
             }
         }
-        self
+        cold_path();
+        self.take(self.bytes().iter().position(|byte| stops.contains(byte)).unwrap_or(self.len))
+    }
+
+    /// The part of the field at `range`.
+    #[inline(always)]
+    pub fn part(self, range: Range<usize>) -> Self {
+        debug_assert!(range.end <= self.len);
+        Self::at(self.onward, range)
     }
 
     /// The field without its first `count` bytes.
@@ -103,12 +113,13 @@ impl<'a> Field<'a> {
     /// The field without white space at its ends.
     #[inline(always)]
     pub fn trim(self) -> Self {
-        let bytes = self.bytes();
-        if bytes.first().zip(bytes.last()).is_none_or(|(&first, &last)| first > b' ' && last > b' ')
+        if let (Some(b'!'..), Some(b'!'..)) =
+            (self.onward.first(), self.onward.get(self.len.wrapping_sub(1)))
         {
             return self;
         }
         cold_path();
+        let bytes = self.bytes();
         let start = bytes.len() - bytes.trim_ascii_start().len();
         Self { onward: &self.onward[start..], len: bytes.trim_ascii().len() }
     }

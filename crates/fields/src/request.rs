@@ -6,13 +6,12 @@ use std::ops::Range;
 /// Junk such as a TLS handshake has none.
 #[inline(always)]
 pub fn request_target(request: &[u8]) -> Option<Range<usize>> {
-    let gap = match request {
-        [b'G', b'E', b'T', b' ', ..] => 3,
-        _ => request.iter().take_while(|&&it| it.is_ascii_uppercase() || it == b'-').count(),
+    let gap = if request.starts_with(b"GET ") {
+        3
+    } else {
+        let method = request.iter().take_while(|&&it| it.is_ascii_uppercase() || it == b'-');
+        Some(method.count()).filter(|&gap| request.get(gap) == Some(&b' '))?
     };
-    if request.get(gap) != Some(&b' ') {
-        return None;
-    }
     let last_space = match request.last_chunk::<9>() {
         Some(last @ [.., b'.', _]) if last.starts_with(b" HTTP/") => Some(request.len() - 9),
         _ => request

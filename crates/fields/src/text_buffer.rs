@@ -2,9 +2,6 @@
 
 use crate::{Span, Texts};
 
-/// How many bytes follow the last text. A short field is read fastest where more come after it.
-const SURPLUS: usize = 64;
-
 /// Texts that are not in the log as they stand.
 #[derive(Default)]
 pub struct TextBuffer {
@@ -30,7 +27,7 @@ impl TextBuffer {
 
     /// For how many records the text was computed, and whether any of them had some.
     pub fn sighting(&self) -> (u64, bool) {
-        (self.rows_filled.unwrap_or(0) as u64, self.bytes.len() > SURPLUS)
+        (self.rows_filled.unwrap_or(0) as u64, self.bytes.len() > Texts::SURPLUS)
     }
 
     /// Gives each of `rows`, which ascend, what `write` appends for it.
@@ -44,7 +41,7 @@ impl TextBuffer {
             write(row, bytes);
             spans[row as usize] = (start..bytes.len()).into();
         }
-        bytes.extend_from_slice(&[0; SURPLUS]);
+        bytes.extend_from_slice(&[0; Texts::SURPLUS]);
     }
 
     /// The same for text that depends only on a number, which many rows share: each is written once.
@@ -66,7 +63,7 @@ impl TextBuffer {
             }
             self.spans[row as usize] = slot.1;
         }
-        self.bytes.extend_from_slice(&[0; SURPLUS]);
+        self.bytes.extend_from_slice(&[0; Texts::SURPLUS]);
     }
 
     fn begin(&mut self, rows: &[u32]) {

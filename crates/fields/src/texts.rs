@@ -58,6 +58,9 @@ pub struct Texts<'a> {
 }
 
 impl<'a> Texts<'a> {
+    /// How many bytes should follow the last text, for a [`window`](Self::window) to reach it.
+    pub const SURPLUS: usize = 64;
+
     /// The text of `row`, without its padding.
     #[inline(always)]
     pub fn get(self, row: u32) -> Field<'a> {
@@ -68,6 +71,14 @@ impl<'a> Texts<'a> {
     #[inline(always)]
     pub fn padded(self, row: u32) -> Field<'a> {
         self.spans[row as usize].field(self.block, self.kept)
+    }
+
+    /// The `N` bytes at which the text of `row` begins, and its length with any padding, if the
+    /// block has that many there. A loop that leaves the other rows for later need call nothing.
+    #[inline(always)]
+    pub fn window<const N: usize>(self, row: u32) -> Option<(&'a [u8; N], usize)> {
+        let Range { start, end } = self.spans.get(row as usize)?.range();
+        Some((self.block.get(start..start + N)?.first_chunk()?, end - start))
     }
 
     /// All the texts, with any padding.
@@ -81,10 +92,18 @@ impl<'a> Texts<'a> {
 #[inline(always)]
 pub fn retain_rows(rows: &mut Vec<u32>, mut keeps: impl FnMut(u32) -> bool) {
     let (all, mut kept) = (&mut rows[..], 0);
-    for at in 0..all.len() {
-        let row = all[at];
-        all[kept] = row;
-        kept += usize::from(keeps(row));
+    for start in (0..all.len()).step_by(64) {
+        // Judging comes first, so that no row is read while it is unclear where the last one went.
+        let (mut verdicts, len) = ([false; 64], (all.len() - start).min(64));
+        for at in 0..len {
+            verdicts[at] = keeps(all[start + at]);
+        }
+        let mut group = [0; 64];
+        group[..len].copy_from_slice(&all[start..start + len]);
+        for (&row, &verdict) in group[..len].iter().zip(&verdicts) {
+            all[kept] = row;
+            kept += usize::from(verdict);
+        }
     }
     rows.truncate(kept);
 }

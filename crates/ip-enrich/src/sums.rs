@@ -2,7 +2,7 @@
 
 use fearless_simd::{Level, Simd, dispatch};
 use fields::{Field, Texts, address};
-use pairs::{Column, Identity, KeyBatch, Keys, Share, key};
+use pairs::{Column, Identity, KeyBatch, KeyParts, Keys, Share, key};
 use region::RegionId;
 
 use crate::columns::{Block, Columns};
@@ -45,7 +45,8 @@ impl<'a> Sums<'a> {
         let by_region =
             if let [Segment::Regions(parts)] = &plan.segments[..] { Some(parts) } else { None };
         if by_region.is_none() {
-            dispatch!(Level::new(), simd => self.write_keys(simd, block, columns, tally));
+            let not_utf8 = self.write_keys(block, columns);
+            tally[Count::NotUtf8] += if plan.checks_text { not_utf8 } else { 0 };
         }
         let values =
             plan.values.iter().zip(&self.identities).map(|(value, identities)| match value {
@@ -71,62 +72,24 @@ impl<'a> Sums<'a> {
         self.share.add(Keys::Numbered { numbers: &self.region_numbers, write_key }, &values)
     }
 
-    #[inline(always)]
-    fn write_keys<S: Simd>(
-        &mut self,
-        simd: S,
-        block: Block<'_>,
-        columns: &Columns<'_>,
-        tally: &mut Tally,
-    ) {
+    /// Gives how many of the keys are not UTF-8.
+    fn write_keys(&mut self, block: Block<'_>, columns: &Columns<'_>) -> u64 {
         let segments = &block.plan.segments;
         self.region_texts.resize_with(segments.len(), Default::default);
-        let mut pieces: Vec<_> = (segments.iter().zip(&mut self.region_texts))
-            .map(|(segment, known)| match segment {
-                Segment::Regions(parts) => Piece::Regions(parts, known),
-                Segment::Text(column) => Piece::Text(columns.texts(*column, block)),
-            })
-            .collect();
-        let (regions, mut not_utf8) = (columns.regions(), 0);
+        let parts =
+            segments.iter().zip(&mut self.region_texts).map(|(segment, known)| match segment {
+                Segment::Regions(parts) => {
+                    let texts =
+                        known.column(columns.regions(), parts, columns.locator(), push_joined);
+                    KeyParts { texts, is_escaped: true }
+                }
+                Segment::Text(column) => {
+                    KeyParts { texts: columns.texts(*column, block), is_escaped: false }
+                }
+            });
         self.keys.clear();
-        for &row in columns.rows() {
-            let mut is_utf8 = true;
-            self.keys.push_with(
-                #[inline(always)]
-                |key| {
-                    for (position, piece) in pieces.iter_mut().enumerate() {
-                        if position > 0 {
-                            key.push_byte(key::SEPARATOR);
-                        }
-                        match piece {
-                            Piece::Regions(parts, known) => {
-                                key.push(known.get(
-                                    regions[row as usize],
-                                    parts,
-                                    columns.locator(),
-                                    push_joined,
-                                ));
-                            }
-                            Piece::Text(texts) => {
-                                let text = texts.get(row);
-                                if !key.push_part(simd, text) && block.plan.checks_text {
-                                    is_utf8 &= str::from_utf8(text.bytes()).is_ok();
-                                }
-                            }
-                        }
-                    }
-                },
-            );
-            not_utf8 += u64::from(!is_utf8);
-        }
-        tally[Count::NotUtf8] += not_utf8;
+        self.keys.push_rows(&Vec::from_iter(parts), columns.rows())
     }
-}
-
-/// A segment of the key, with all that it takes to write it.
-enum Piece<'a> {
-    Regions(&'a [region::Part], &'a mut RegionTexts),
-    Text(Texts<'a>),
 }
 
 fn push_joined(key: &mut Vec<u8>, position: usize, part: &[u8]) {

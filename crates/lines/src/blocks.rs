@@ -1,6 +1,7 @@
 //! Cuts a file or a stream into numbered blocks of whole lines.
 
 mod block;
+mod buffer;
 mod holes;
 mod seekable;
 mod stream;
@@ -8,6 +9,7 @@ mod stream;
 use std::sync::Mutex;
 
 pub(crate) use block::{Block, Fault, count_lines};
+pub(crate) use buffer::Buffer;
 pub(crate) use seekable::Seekable;
 pub(crate) use stream::Stream;
 
@@ -20,7 +22,7 @@ pub(crate) enum Blocks {
 
 impl Blocks {
     /// Reads the next block into `buffer`, which only ever grows. Many threads may call this.
-    pub(crate) fn next(&self, buffer: &mut Vec<u8>, options: &ReadOptions) -> Option<Block> {
+    pub(crate) fn next(&self, buffer: &mut Buffer, options: &ReadOptions) -> Option<Block> {
         let (number, mut lines) = match self {
             Self::Seekable(file) => file.next(buffer, options),
             Self::Stream(stream) => {

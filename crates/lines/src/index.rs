@@ -90,7 +90,7 @@ impl Syntax for u8 {
 
 /// No byte is marked: only the lines are found.
 impl Syntax for () {
-    const USUAL_MARKS: usize = 2;
+    const USUAL_MARKS: usize = 6;
 
     #[inline(always)]
     fn judge<S: Simd>(&mut self, _: u8x64<S>, _: u64) -> Chunk {
@@ -153,14 +153,15 @@ impl Index {
         &mut self,
         simd: S,
         page: &[[u8; 64]],
-        mut base: u32,
+        start: u32,
         syntax: &mut X,
     ) {
         let earlier_marks = self.marks.len as u32;
         let (mark_slots, end_slots) = (self.marks.room(), self.ends.room());
         let oddity_slots = self.oddities.room();
         let (mut mark_count, mut end_count, mut oddity_count) = (0, 0, 0);
-        for chunk in page {
+        for (number, chunk) in page.iter().enumerate() {
+            let base = start + 64 * number as u32;
             let bytes = u8x64::load_array_ref(simd, chunk);
             let mut ends = (bytes.simd_eq(b'\n') | bytes.simd_eq(b'\r')).to_bitmask();
             let Chunk { marks, mut oddities } = syntax.judge(bytes, ends);
@@ -172,6 +173,11 @@ impl Index {
                 // One is enough for a line, so those up to its end are dropped.
                 let later_ends = ends & (oddities | oddities.wrapping_neg());
                 oddities &= !(later_ends ^ later_ends.wrapping_sub(1));
+            }
+
+            // Where marks are dense, a chunk without any is inside a long field, as the next will be.
+            if X::USUAL_MARKS > 8 && marked == 0 {
+                continue;
             }
 
             // Most chunks have at most one line end. Writing one regardless spares a branch.
@@ -188,7 +194,6 @@ impl Index {
             let slots = mark_slots[mark_count % PAGE..].first_chunk_mut().expect("there is room");
             write_positions(simd, marked, X::USUAL_MARKS, base, slots);
             mark_count += marked.count_ones() as usize;
-            base += 64;
         }
         self.marks.len += mark_count;
         self.ends.len += end_count;
@@ -207,18 +212,28 @@ pub struct Lines<'a> {
     start: usize,
 }
 
+impl<'a> Lines<'a> {
+    #[inline(always)]
+    fn up_to_next_end(&mut self) -> Option<Line<'a>> {
+        let last_mark = *self.ends.next()? as usize;
+        let end = self.marks[last_mark] as usize;
+        let line = Line { start: self.start, end, marks: &self.marks[self.mark..last_mark] };
+        (self.mark, self.start) = (last_mark + 1, end + 1);
+        Some(line)
+    }
+}
+
 impl<'a> Iterator for Lines<'a> {
     type Item = Line<'a>;
 
     #[inline(always)]
     fn next(&mut self) -> Option<Line<'a>> {
-        let last_mark = *self.ends.next()? as usize;
-        let end = self.marks[last_mark] as usize;
-        let mut line = Line { start: self.start, end, marks: &self.marks[self.mark..last_mark] };
-        (self.mark, self.start) = (last_mark + 1, end + 1);
-        if self.text.get(end) == Some(&b'\r') && self.text.get(end + 1) == Some(&b'\n') {
-            self.ends.next();
-            (self.mark, self.start) = (last_mark + 2, end + 2);
+        let mut line = self.up_to_next_end()?;
+        // The halves of a CRLF are two ends, with no line between them.
+        if line.start == line.end
+            && self.text.get(line.end.wrapping_sub(1)..line.end + 1) == Some(b"\r\n")
+        {
+            line = self.up_to_next_end()?;
         }
         if self.text.get(line.start) == Some(&BOM[0]) {
             cold_path();

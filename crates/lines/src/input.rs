@@ -9,7 +9,7 @@ use std::sync::Mutex;
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use crate::blocks::{Blocks, Fault, Seekable, Stream, count_lines};
+use crate::blocks::{Blocks, Buffer, Fault, Seekable, Stream, count_lines};
 use crate::bzip2_blocks::Threads;
 use crate::compression::{self, Compression, Reader};
 use crate::progress::Counted;
@@ -134,7 +134,7 @@ impl Input {
 
     /// Reads one more block ahead, or gives `false` at the end of the input.
     pub fn read_ahead(&mut self) -> Result<bool, Error> {
-        let mut buffer = Vec::new();
+        let mut buffer = Buffer::default();
         let Some((_, block)) = self.blocks.next(&mut buffer, &self.options) else {
             return Ok(false);
         };

@@ -5,14 +5,14 @@ use std::{mem, thread};
 
 use crossbeam_channel::{bounded, unbounded};
 
-use crate::blocks::Block;
+use crate::blocks::{Block, Buffer};
 use crate::queue::Queue;
 use crate::{Error, Input, Sections};
 
 /// A block that has been read, with the buffer that holds it.
 struct Loaded {
     block: Block,
-    buffer: Vec<u8>,
+    buffer: Buffer,
     heading: Option<Arc<[u8]>>,
 }
 
@@ -65,7 +65,8 @@ pub fn for_each_block_under<W: Send, R: Default + Send, E: From<Error> + Send>(
         queue.hand_in(number, outcome, report, &input).then_some(buffer)
     };
     // A small input is over before a thread would have started.
-    let start = (0..2).try_fold(Vec::new(), |buffer, _| finish(first, &mut report, read(buffer)?));
+    let start =
+        (0..2).try_fold(Buffer::default(), |buffer, _| finish(first, &mut report, read(buffer)?));
     let Some(mut buffer) = start else { return queue.finish() };
 
     // A decoder that moves between cores runs at half its speed, so one thread keeps it.
@@ -81,7 +82,7 @@ pub fn for_each_block_under<W: Send, R: Default + Send, E: From<Error> + Send>(
                 if has_one_reader {
                     offered.iter().map_while(next).for_each(|spare| drop(give_back.send(spare)));
                 } else {
-                    let mut buffer = Some(Vec::new());
+                    let mut buffer = Some(Buffer::default());
                     while let Some(loaded) = buffer.and_then(read) {
                         buffer = next(loaded);
                     }

@@ -56,14 +56,16 @@ pub(crate) fn write_positions<S: Simd>(
     }
     // So many are written regardless, which leaves a branch that is easy to predict.
     let (usual, others) = slots.split_at_mut(usual_count);
-    let mut take = || {
-        let position = base + bits.trailing_zeros();
+    for slot in usual {
+        *slot = base + bits.trailing_zeros();
         bits &= bits.wrapping_sub(1);
-        position
-    };
-    usual.fill_with(&mut take);
-    if count > usual_count {
-        others[..count - usual_count].fill_with(take);
+    }
+    for slot in others {
+        if bits == 0 {
+            break;
+        }
+        *slot = base + bits.trailing_zeros();
+        bits &= bits - 1;
     }
 }
 

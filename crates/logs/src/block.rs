@@ -99,14 +99,14 @@ impl<'a> Entries<'a> {
     /// have more to remember than there are registers, and take twice the instructions.
     #[inline(never)]
     pub(crate) fn next_batch<'r>(&mut self, room: &'r mut [Entry<'a>]) -> Option<&'r [Entry<'a>]> {
-        let (mut lines, mut len) = (self.lines.clone(), 0);
-        while len < room.len()
-            && let Some(line) = lines.next()
-        {
-            room[len] = Entry { line, number: self.count + len as u32, ..Entry::default() };
-            len += 1;
+        let (mut lines, mut count) = (self.lines.clone(), self.count);
+        for entry in &mut *room {
+            let Some(line) = lines.next() else { break };
+            *entry = Entry { line, number: count, ..Entry::default() };
+            count += 1;
         }
-        (self.lines, self.count) = (lines, self.count + len as u32);
+        let len = (count - self.count) as usize;
+        (self.lines, self.count) = (lines, count);
 
         let batch = &mut room[..len];
         let mut at = 0;

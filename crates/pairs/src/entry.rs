@@ -68,14 +68,14 @@ impl<'a> Entry<'a> {
         size + usize::from(size % 4 == 3)
     }
 
-    /// Hashes six words at a time, which is most keys whole, and repeats the last to fill up: a loop
+    /// Hashes four words at a time, which is most keys whole, and repeats the last to fill up: a loop
     /// over single words would end unpredictably.
     #[inline(always)]
     pub(crate) fn hash(self, hasher: &RandomState) -> u64 {
         let (mut hasher, mut at, last) = (hasher.build_hasher(), 1, self.head.len() - 1);
         let word = |at: usize| u128::from(u64::from_le_bytes(self.head[at.min(last)]));
         loop {
-            for _ in 0..3 {
+            for _ in 0..2 {
                 hasher.write_u128(word(at) << 64 | word(at + 1));
                 at += 2;
             }

@@ -5,10 +5,7 @@ use std::borrow::Cow;
 
 use fearless_simd::prelude::*;
 use fearless_simd::u8x32;
-use fields::Field;
 use memchr::memchr2;
-
-use crate::batch::KeyWriter;
 
 /// What stands between two parts.
 pub const SEPARATOR: u8 = b',';
@@ -32,30 +29,24 @@ pub fn push_part(key: &mut Vec<u8>, part: &[u8]) {
     }
 }
 
-impl KeyWriter<'_> {
-    /// Appends `part`, escaped, and says whether it is ASCII.
-    #[inline(always)]
-    pub fn push_part<S: Simd>(&mut self, simd: S, part: Field<'_>) -> bool {
-        let mut is_ascii = true;
-        for window in part.windows() {
-            let bytes = u8x32::load_array(simd, window.bytes);
-            let special = bytes.simd_le(b'\r') | bytes.simd_eq(b',') | bytes.simd_eq(b'\\');
-            if special.to_bitmask() & window.inside != 0 {
-                self.push(escaped(part.bytes())[..].into());
-                return part.bytes().is_ascii();
-            }
-            is_ascii &= bytes.simd_ge(0x80).to_bitmask() & window.inside == 0;
-        }
-        self.push(part);
-        is_ascii
+/// Whether the first `len` bytes of `window` are UTF-8 that needs no escape, and has no padding.
+#[inline(always)]
+pub(crate) fn is_plain<S: Simd>(simd: S, window: &[u8; 64], len: usize) -> bool {
+    #[inline(never)]
+    fn is_trimmed_utf8(text: &[u8]) -> bool {
+        !text.starts_with(b" ") && !text.ends_with(b" ") && str::from_utf8(text).is_ok()
     }
-}
-
-#[cold]
-fn escaped(part: &[u8]) -> Vec<u8> {
-    let mut text = Vec::with_capacity(part.len() + 8);
-    push_part(&mut text, part);
-    text
+    let (mut escaped, mut doubtful) = (0, 0);
+    for (number, half) in window.as_chunks().0.iter().enumerate() {
+        if number == 0 || len > 32 {
+            let bytes = u8x32::load_array_ref(simd, half);
+            let is_escaped = bytes.simd_le(b'\r') | bytes.simd_eq(b',') | bytes.simd_eq(b'\\');
+            escaped |= is_escaped.to_bitmask() << (32 * number);
+            doubtful |= (bytes - b'!').simd_gt(0x7f - b'!').to_bitmask() << (32 * number);
+        }
+    }
+    let is_free_of = |bits: u64| bits.trailing_zeros() as usize >= len;
+    is_free_of(escaped) && (is_free_of(doubtful) || is_trimmed_utf8(&window[..len]))
 }
 
 /// The parts of `key`, unescaped.
@@ -92,32 +83,4 @@ fn unescape(part: &[u8]) -> Vec<u8> {
         }
     }
     plain
-}
-
-#[cfg(test)]
-mod tests {
-    use fearless_simd::{Level, dispatch};
-    use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
-
-    use super::*;
-
-    proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
-
-        #[test]
-        fn parts_come_back_as_they_went_in(texts in prop::collection::vec("[tn]{0,70}[\\\\,\t\r\nt中]{0,4}", 1..4)) {
-            let mut batch = crate::KeyBatch::default();
-            batch.push_with(|key| for text in &texts {
-                let block = format!("{text}{}", "é,".repeat(11));
-                let part = Field::at(block.as_bytes(), 0..text.len());
-                assert_eq!(dispatch!(Level::new(), simd => key.push_part(simd, part)), text.is_ascii());
-                key.push_byte(SEPARATOR);
-            });
-            let (_, key) = batch.entry(0).key().bytes().split_last().unwrap();
-            prop_assert!(!key.iter().any(|byte| b"\t\r\n".contains(byte)));
-            let found: Vec<_> = parts(key).map(|part| String::from_utf8(part.into()).unwrap()).collect();
-            prop_assert_eq!(found, texts);
-        }
-    }
 }

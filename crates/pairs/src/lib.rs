@@ -13,7 +13,7 @@
 //! let mut share = aggregator.share();
 //! let mut keys = KeyBatch::default();
 //! for key in ["b", "a", "b"] {
-//!     keys.push(key.as_bytes());
+//!     keys.push(key.as_bytes().into());
 //! }
 //! share.add(Keys::Each(&keys), &[Column::Ones, Column::Integers(&[1, 7, 2])])?;
 //!
@@ -44,7 +44,7 @@ mod totals;
 mod values;
 
 pub use aggregator::{Aggregator, Budget, WhenFull};
-pub use batch::{KeyBatch, KeyWriter};
+pub use batch::{KeyBatch, KeyParts};
 pub use column::Column;
 pub use error::{Error, Flaw};
 pub use identity::Identity;

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use fields::Field;
+
 use crate::batch::KeyBatch;
 
 /// The state of a number whose key is not in the table. No state begins at word 0.
@@ -60,7 +62,10 @@ impl Numbering {
     pub(crate) fn write_keys(&self, numbers: &[u32], keys: &mut KeyBatch) {
         keys.clear();
         for &number in numbers {
-            keys.push(&self.text[self.keys[number as usize].clone().expect("it was learnt")]);
+            keys.push(Field::at(
+                &self.text,
+                self.keys[number as usize].clone().expect("it was learnt"),
+            ));
         }
     }
 

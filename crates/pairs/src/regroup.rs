@@ -34,7 +34,7 @@ impl Totals {
         let mut rows = Rows::new(&aggregator, merger.form, counts_keys);
         self.for_each(|pair| {
             rows.keys.clear();
-            rekey(pair, &mut |key| rows.keys.push(key));
+            rekey(pair, &mut |key| rows.keys.push(key.into()));
             merger.advance()?;
             rows.copy_from(&mut merger)
         })?;
@@ -76,7 +76,7 @@ impl<'a> Rows<'a> {
         let layout = merger.layout;
         let (state, stored) = (merger.state(), &mut self.stored);
         for row in 0..self.keys.len() as u32 {
-            stored.keys.push(self.keys.entry(row).key().bytes());
+            stored.keys.push(self.keys.entry(row).key());
             let start = stored.states.len();
             stored.states.extend(state.iter().chain(&self.one));
             for (cell, _) in &layout.collections {
@@ -88,7 +88,7 @@ impl<'a> Rows<'a> {
                 let start = self.stored.members.len();
                 self.stored.members.extend_from_slice(members);
                 for row in 0..self.keys.len() as u32 {
-                    self.stored.keys.push(self.keys.entry(row).key().bytes());
+                    self.stored.keys.push(self.keys.entry(row).key());
                     self.stored.push_state().0[cell.offset] =
                         span_word(start..start + members.len());
                 }

@@ -27,12 +27,3 @@ pub(crate) fn count_lines(text: &[u8]) -> u64 {
     let ends = memchr::memchr2_iter(b'\n', b'\r', text);
     ends.filter(|&at| !text[at..].starts_with(b"\r\n")).count() as u64
 }
-
-/// That part of `buffer`, which grows to hold it.
-pub(crate) fn grown(buffer: &mut Vec<u8>, range: Range<usize>) -> &mut [u8] {
-    if buffer.len() < range.end {
-        buffer.reserve_exact(range.end - buffer.len());
-        buffer.resize(range.end, 0);
-    }
-    &mut buffer[range]
-}

@@ -8,7 +8,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use memchr::{memchr2, memrchr2};
 
-use super::block::{Block, Fault, count_lines, grown};
+use super::block::{Block, Fault, count_lines};
+use super::buffer::Buffer;
 use super::holes;
 use crate::{Progress, ReadOptions};
 
@@ -29,7 +30,7 @@ impl Seekable {
         Self { file, extent, shares_taken: AtomicU64::new(0), progress }
     }
 
-    pub(super) fn next(&self, buffer: &mut Vec<u8>, options: &ReadOptions) -> Option<Block> {
+    pub(super) fn next(&self, buffer: &mut Buffer, options: &ReadOptions) -> Option<Block> {
         let number = self.shares_taken.fetch_add(1, Relaxed);
         let offset = self.extent.start + number * options.block_size as u64;
         (offset < self.extent.end).then(|| (number, self.read_share(offset, buffer, options)))
@@ -39,7 +40,7 @@ impl Seekable {
     fn read_share(
         &self,
         offset: u64,
-        buffer: &mut Vec<u8>,
+        buffer: &mut Buffer,
         options: &ReadOptions,
     ) -> Result<Range<usize>, Fault> {
         let mut unread = offset..self.extent.end;
@@ -80,12 +81,12 @@ impl Seekable {
     fn fill(
         &self,
         unread: &mut Range<u64>,
-        buffer: &mut Vec<u8>,
+        buffer: &mut Buffer,
         room: Range<usize>,
     ) -> io::Result<usize> {
         let count = (unread.end - unread.start).min(room.len() as u64);
         let end = room.start + count as usize;
-        self.file.read_exact_at(grown(buffer, room.start..end), unread.start)?;
+        self.file.read_exact_at(buffer.grown(room.start..end), unread.start)?;
         unread.start += count;
         Ok(end)
     }

@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use memchr::{memchr2, memrchr2};
 
-use super::block::{Block, Fault, grown};
+use super::block::{Block, Fault};
+use super::buffer::Buffer;
 use super::holes;
 use crate::ReadOptions;
 
@@ -22,7 +23,7 @@ impl Stream {
         Self { reader: Some(reader), unfinished: Vec::new(), blocks_taken: 0 }
     }
 
-    pub(super) fn next(&mut self, buffer: &mut Vec<u8>, options: &ReadOptions) -> Option<Block> {
+    pub(super) fn next(&mut self, buffer: &mut Buffer, options: &ReadOptions) -> Option<Block> {
         let reader = self.reader.take()?;
         self.blocks_taken += 1;
         Some((self.blocks_taken - 1, self.read_lines(reader, buffer, options)))
@@ -32,13 +33,13 @@ impl Stream {
     fn read_lines(
         &mut self,
         mut reader: Box<dyn Read + Send>,
-        buffer: &mut Vec<u8>,
+        buffer: &mut Buffer,
         options: &ReadOptions,
     ) -> Result<Range<usize>, Fault> {
         let mut filled = self.unfinished.len();
-        grown(buffer, 0..filled).copy_from_slice(&self.unfinished);
+        buffer.grown(0..filled).copy_from_slice(&self.unfinished);
         loop {
-            let count = match reader.read(grown(buffer, filled..filled + options.block_size)) {
+            let count = match reader.read(buffer.grown(filled..filled + options.block_size)) {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
                 count => count?,
             };

@@ -11,8 +11,9 @@ fn window<S: Simd>(simd: S, text: &[u8], at: usize) -> Option<u8x32<S>> {
     Some(u8x32::load_array_ref(simd, bytes_at(text, at)?))
 }
 
+/// The `N` bytes from `at` on, if `text` has so many.
 #[inline(always)]
-fn bytes_at<const N: usize>(text: &[u8], at: usize) -> Option<&[u8; N]> {
+pub(crate) fn bytes_at<const N: usize>(text: &[u8], at: usize) -> Option<&[u8; N]> {
     // A position has 32 bits. Saying so leaves one comparison, since adding to it cannot overflow.
     let at = at as u32 as usize;
     text.get(at..at + N)?.first_chunk()

@@ -14,6 +14,7 @@ use lines::{Chunk, Line, Syntax, bits_of_rare};
 use crate::block::{BATCH, Entry};
 use crate::column::Column;
 use crate::cut::nearby::{Fixed, count_digits, find, find_far, find_nearby};
+use crate::pattern::stencil::Stencil;
 use crate::pattern::template::Template;
 use crate::pattern::variable::Holds;
 
@@ -27,7 +28,7 @@ const MOST_WORDS: usize = 64;
 pub(super) struct Oddities([u8; 2]);
 
 impl Syntax for Oddities {
-    const USUAL_MARKS: usize = 2;
+    const USUAL_MARKS: usize = 1;
 
     #[inline(always)]
     fn judge<S: Simd>(&mut self, bytes: u8x64<S>, _: u64) -> Chunk {
@@ -54,6 +55,8 @@ struct Step {
     may_be_padded: bool,
     shows_when_empty: bool,
     after: Fixed,
+    /// A quicker way past this variable and the next few.
+    stencil: Option<Stencil>,
 }
 
 /// How the end of a variable is found.
@@ -115,7 +118,7 @@ impl Sheet {
 
 impl Stride {
     pub(super) fn new(template: &Template) -> Self {
-        let mut steps = Vec::new();
+        let mut steps = Vec::<Step>::new();
         for (number, (slot, before)) in template.slots.iter().zip(template.texts()).enumerate() {
             let stop =
                 *slot.after.first().unwrap_or(if template.has_more { &b' ' } else { &b'\n' });
@@ -135,7 +138,15 @@ impl Stride {
                 may_be_padded,
                 shows_when_empty: slot.shows_when_empty() && !begins_line,
                 after: Fixed::new(&slot.after),
+                stencil: None,
             });
+        }
+        for first in 0..steps.len() {
+            let is_simple = |step: &&Step| {
+                matches!(step.reach, Reach::Stop(_) | Reach::Quote) && !step.may_hide_padding()
+            };
+            let count = steps[first..].iter().take_while(is_simple).count();
+            steps[first].stencil = Stencil::new(template.slots[first..][..count].iter());
         }
         let syntax = Oddities([b'\\', if template.tabs_are_blanks() { b'\t' } else { b'\\' }]);
         // Digits cannot be told from text that begins with one, or with the sign for none.
@@ -151,12 +162,26 @@ impl Stride {
         let Sheet { cells, widths, ends } = sheet;
         cells.resize(cells.len().max(self.steps.len()), [Span::ABSENT; BATCH]);
         dispatch!(Level::new(), simd => self.begin(simd, text, batch, ends));
-        for (step, spans) in self.steps.iter().zip(&mut *cells) {
-            dispatch!(Level::new(), simd => step.take(simd, text, batch, ends, spans));
-            step.check_rarities(text, &spans[..batch.len()], ends);
+        let mut next = 0;
+        while let Some(step) = self.steps.get(next) {
+            let cells = &mut cells[next..];
+            next += match &step.stencil {
+                Some(stencil) if dispatch!(Level::new(), simd => stencil.take(simd, text, ends, cells)) => {
+                    stencil.variables.len()
+                }
+                _ => {
+                    dispatch!(Level::new(), simd => step.take(simd, text, batch, ends, &mut cells[0]));
+                    step.check_rarities(text, &cells[0], ends);
+                    1
+                }
+            };
         }
         for (end, Entry { line, .. }) in ends.iter_mut().zip(batch) {
-            let goes_on = || self.has_more && text.get(*end as usize) == Some(&b' ');
+            let goes_on = || {
+                self.has_more
+                    && (*end as usize) < line.end
+                    && text.get(*end as usize) == Some(&b' ')
+            };
             if *end as usize != line.end && !goes_on() {
                 *end = MISFIT;
             }
@@ -170,6 +195,7 @@ impl Stride {
     /// Sets `starts` to where each line's first variable begins.
     #[inline(always)]
     fn begin<S: Simd>(&self, simd: S, text: &[u8], batch: &[Entry<'_>], starts: &mut [u32; BATCH]) {
+        starts[batch.len()..].fill(MISFIT);
         for (start, Entry { line, is_odd, .. }) in starts.iter_mut().zip(batch) {
             let fits = self.is_usable
                 && !is_odd
@@ -222,10 +248,14 @@ impl Step {
         self.after.bytes.starts_with(b" ")
     }
 
+    /// Whether a space at the variable's start would neither end it nor be part of it.
+    fn may_hide_padding(&self) -> bool {
+        self.may_be_padded && !self.ends_at_space() && !matches!(self.reach, Reach::Digits)
+    }
+
     /// Checks what [`take`](Self::take) leaves out, since few variables need it.
     fn check_rarities(&self, text: &[u8], spans: &[Span], places: &mut [u32; BATCH]) {
-        let may_hide_padding =
-            self.may_be_padded && !self.ends_at_space() && !matches!(self.reach, Reach::Digits);
+        let may_hide_padding = self.may_hide_padding();
         if may_hide_padding || self.after.is_long() {
             for (span, place) in spans.iter().zip(places).filter(|(_, place)| **place != MISFIT) {
                 let is_padded = may_hide_padding && text[span.start as usize] == b' ';
@@ -309,7 +339,7 @@ impl<S: Simd> Rows<'_, S> {
             let at = self.places[row] as usize;
             if let Some(end) = reach(&batch[row].line, at)
                 && after.is_at(text, end)
-                && end - at >= shortest
+                && end >= at + shortest
             {
                 (self.spans[row], self.places[row]) = ((at..end).into(), (end + length) as u32);
             } else {

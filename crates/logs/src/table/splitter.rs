@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::ops::{Range, RangeInclusive};
 
 use fields::{Span, address, time};
-use lines::{Index, Line};
+use lines::Index;
 
 use crate::block::{BATCH, Block, Entry};
 use crate::column::Column;
@@ -71,24 +71,25 @@ impl<'a, K: Kind> TableSplitter<'a, K> {
         widths: Range<usize>,
         may_be_quoted: bool,
     ) -> usize {
-        let is_whole = |entry: &Entry<'_>| {
-            !entry.is_odd
-                && widths.contains(&(entry.line.marks.len() + 1))
-                && K::is_complete(text, &entry.line)
-        };
-        let Some(sorter) = &self.sorter else {
-            return entries.iter().take_while(|it| is_whole(it)).count();
-        };
-        let probe = sorter.probe();
-        let lead = |at: usize| match text.get(at) {
-            Some(b'"') if may_be_quoted => text.get(at + 1).copied(),
-            byte => byte.copied(),
-        };
-        let is_record = |line: &Line<'_>| {
-            let probed = line.piece(probe.index(line.marks.len() + 1)?).start;
-            Some(sorter.is_surely_record(lead(line.start)?, lead(probed)?))
-        };
-        entries.iter().take_while(|it| is_whole(it) && is_record(&it.line) == Some(true)).count()
+        let sorter = self.sorter.as_ref().map(|sorter| (sorter, sorter.probe()));
+        for (count, Entry { line, is_odd, .. }) in entries.iter().enumerate() {
+            let width = line.marks.len() + 1;
+            if *is_odd || !widths.contains(&width) || !K::is_complete(text, line) {
+                return count;
+            }
+            if let Some((sorter, probe)) = sorter {
+                let Some(probe) = probe.index(width) else { return count };
+                let lead = |at: usize| match text.get(at) {
+                    Some(b'"') if may_be_quoted => text.get(at + 1).copied(),
+                    byte => byte.copied(),
+                };
+                match (lead(line.start), lead(line.piece(probe).start)) {
+                    (Some(first), Some(probe)) if sorter.is_surely_record(first, probe) => {}
+                    _ => return count,
+                }
+            }
+        }
+        entries.len()
     }
 
     /// Reads any line.

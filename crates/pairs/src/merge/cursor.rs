@@ -68,9 +68,10 @@ impl<'a> Cursor<'a> {
                 Ok(!words.is_empty())
             }
             Source::Sorted { words, order, offset } => {
+                prefetch(order.as_slice(), 2 * LEAD);
                 if let Some(&later) = order.as_slice().get(LEAD) {
                     prefetch(words, offset_of(later));
-                    prefetch(words, offset_of(later) + self.width + 3);
+                    prefetch(words, offset_of(later) + self.width + 2);
                 }
                 Ok(order.next().map(|&item| *offset = offset_of(item)).is_some())
             }

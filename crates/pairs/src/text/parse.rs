@@ -85,7 +85,7 @@ impl<'a> Parser<'a> {
                     break;
                 }
             } else {
-                stored.keys.push_with(|key| key.push(Field::at(text, line.piece(0))));
+                stored.keys.push(Field::at(text, line.piece(0)));
                 findings.census.ends_in_a_pair = line.end == text.len();
             }
         }

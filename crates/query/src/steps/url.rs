@@ -6,7 +6,7 @@ use memchr::memchr;
 /// What `text` asks for: itself, or the middle of a request line such as `GET /a HTTP/1.1`.
 #[inline(always)]
 pub(super) fn target(text: Field<'_>) -> Field<'_> {
-    request_target(text.bytes()).map_or(text, |target| text.take(target.end).skip(target.start))
+    request_target(text.bytes()).map_or(text, |target| text.part(target))
 }
 
 /// The authority and the path of a [`target`]. Either may be empty.
