@@ -1,6 +1,6 @@
 //! A piece of a line, read where it lies.
 
-use std::hint::cold_path;
+use std::hint::{cold_path, select_unpredictable};
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
@@ -86,10 +86,11 @@ impl<'a> Field<'a> {
                 (bytes.simd_eq(stops[0]) | bytes.simd_eq(stops[1])).to_bitmask()
             });
             // Where the field ends in this window, whether it has a stop takes no branch.
-            let end = self.len.min(at + found.trailing_zeros() as usize);
+            let stop = at + found.trailing_zeros() as usize;
+            let end = select_unpredictable(stop < self.len, stop, self.len);
             at += 32;
             if end <= at {
-                return self.take(end);
+                return Self { len: end, ..self };
             }
         }
         cold_path();

@@ -93,16 +93,12 @@ impl<'a> Texts<'a> {
 pub fn retain_rows(rows: &mut Vec<u32>, mut keeps: impl FnMut(u32) -> bool) {
     let (all, mut kept) = (&mut rows[..], 0);
     for start in (0..all.len()).step_by(64) {
-        // Judging comes first, so that no row is read while it is unclear where the last one went.
-        let (mut verdicts, len) = ([false; 64], (all.len() - start).min(64));
-        for at in 0..len {
-            verdicts[at] = keeps(all[start + at]);
-        }
-        let mut group = [0; 64];
+        // Rows are read from a copy, so that none waits to learn where the last one was written.
+        let (mut group, len) = ([0; 64], (all.len() - start).min(64));
         group[..len].copy_from_slice(&all[start..start + len]);
-        for (&row, &verdict) in group[..len].iter().zip(&verdicts) {
+        for &row in &group[..len] {
             all[kept] = row;
-            kept += usize::from(verdict);
+            kept += usize::from(keeps(row));
         }
     }
     rows.truncate(kept);

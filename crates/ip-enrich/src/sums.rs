@@ -1,5 +1,7 @@
 //! Gives a block's rows to the aggregator: a key and some values for each.
 
+use std::net::Ipv4Addr;
+
 use fearless_simd::{Level, Simd, dispatch};
 use fields::{Field, Texts, address};
 use pairs::{Column, Identity, KeyBatch, KeyParts, Keys, Share, key};
@@ -39,7 +41,9 @@ impl<'a> Sums<'a> {
         for (identities, value) in self.identities.iter_mut().zip(&plan.values) {
             if let ValueSource::Texts(column) = *value {
                 let texts = columns.texts(column, block);
-                dispatch!(Level::new(), simd => identify(simd, texts, columns.rows(), identities));
+                let addresses =
+                    if plan.address == Some(column) { columns.ipv4_addresses() } else { &[] };
+                dispatch!(Level::new(), simd => identify(simd, texts, addresses, columns.rows(), identities));
             }
         }
         let by_region =
@@ -97,16 +101,21 @@ fn push_joined(key: &mut Vec<u8>, position: usize, part: &[u8]) {
     key::push_part(key, part);
 }
 
+/// `addresses` has the number of each record's IPv4 address, where that is known and not 0.
 #[inline(always)]
 fn identify<S: Simd>(
     simd: S,
     texts: Texts<'_>,
+    addresses: &[u32],
     rows: &[u32],
     identities: &mut Vec<Option<Identity>>,
 ) {
     identities.resize(rows.len(), None);
     for (identity, &row) in identities.iter_mut().zip(rows) {
-        let address = address::parse_plain(simd, texts.padded(row));
+        let address = match addresses.get(row as usize) {
+            Some(&number @ 1..) => Some(Ipv4Addr::from_bits(number).into()),
+            _ => address::parse_plain(simd, texts.padded(row)),
+        };
         *identity = address.map(Identity::of_address).or_else(|| identity_of(texts.get(row)));
     }
 }

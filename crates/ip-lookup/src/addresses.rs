@@ -83,7 +83,7 @@ pub fn look_up_stdin(
                 answers: &mut Answers| {
         let block =
             str::from_utf8(block).map_or_else(|_| String::from_utf8_lossy(block), Cow::from);
-        index.scan(block.as_bytes(), ());
+        index.scan(block.as_bytes(), b'\n');
         let mut questions = Vec::new();
         dispatch!(Level::new(), simd => for (line, at) in index.lines(block.as_bytes()).zip(0..) {
             let address = address::parse_plain(simd, Field::at(block.as_bytes(), line.piece(0)));

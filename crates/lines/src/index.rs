@@ -55,8 +55,8 @@ impl List {
 
 /// Tells an [`Index`] which bytes give a line its structure.
 pub trait Syntax {
-    /// Most chunks have no more marks and line ends than this. Only speed depends on it.
-    const USUAL_MARKS: usize = 16;
+    /// Whether it ever marks a byte. If not, only line ends are listed, which is faster.
+    const MARKS_BYTES: bool = true;
 
     /// Judges the next 64 bytes of the block. `ends` has a bit for each CR and LF among them.
     fn judge<S: Simd>(&mut self, bytes: u8x64<S>, ends: u64) -> Chunk;
@@ -80,21 +80,11 @@ pub fn bits_of_rare<S: Simd>(mask: mask8x64<S>) -> u64 {
     0
 }
 
-/// A byte marks itself.
+/// A byte marks itself. LF marks nothing, since it ends a line.
 impl Syntax for u8 {
     #[inline(always)]
     fn judge<S: Simd>(&mut self, bytes: u8x64<S>, _: u64) -> Chunk {
         Chunk { marks: bytes.simd_eq(*self).to_bitmask(), oddities: 0 }
-    }
-}
-
-/// No byte is marked: only the lines are found.
-impl Syntax for () {
-    const USUAL_MARKS: usize = 6;
-
-    #[inline(always)]
-    fn judge<S: Simd>(&mut self, _: u8x64<S>, _: u64) -> Chunk {
-        Chunk { marks: 0, oddities: 0 }
     }
 }
 
@@ -160,12 +150,13 @@ impl Index {
         let (mark_slots, end_slots) = (self.marks.room(), self.ends.room());
         let oddity_slots = self.oddities.room();
         let (mut mark_count, mut end_count, mut oddity_count) = (0, 0, 0);
-        for (number, chunk) in page.iter().enumerate() {
-            let base = start + 64 * number as u32;
+        let mut base = start.wrapping_sub(64);
+        for chunk in page {
+            base = base.wrapping_add(64);
             let bytes = u8x64::load_array_ref(simd, chunk);
             let mut ends = (bytes.simd_eq(b'\n') | bytes.simd_eq(b'\r')).to_bitmask();
             let Chunk { marks, mut oddities } = syntax.judge(bytes, ends);
-            let marked = marks | ends;
+            let marked = if X::MARKS_BYTES { marks | ends } else { ends };
             while oddities != 0 {
                 cold_path();
                 oddity_slots[oddity_count % PAGE] = base + oddities.trailing_zeros();
@@ -175,25 +166,36 @@ impl Index {
                 oddities &= !(later_ends ^ later_ends.wrapping_sub(1));
             }
 
-            // Where marks are dense, a chunk without any is inside a long field, as the next will be.
-            if X::USUAL_MARKS > 8 && marked == 0 {
-                continue;
-            }
-
-            // Most chunks have at most one line end. Writing one regardless spares a branch.
-            let first_mark = earlier_marks + mark_count as u32;
-            let mark_of =
-                |ends: u64| first_mark + (marked & !ends & ends.wrapping_sub(1)).count_ones();
-            end_slots[end_count % PAGE] = mark_of(ends);
-            end_count += usize::from(ends != 0);
-            while let later @ 1.. = ends & ends.wrapping_sub(1) {
-                end_slots[end_count % PAGE] = mark_of(later);
-                (ends, end_count) = (later, end_count + 1);
+            if X::MARKS_BYTES {
+                // A chunk without marks is inside a long field, as the next will be.
+                if marked == 0 {
+                    continue;
+                }
+                // Most chunks have at most one line end. Writing one regardless spares a branch.
+                let (mut slot, last_mark) =
+                    (end_count, (earlier_marks + mark_count as u32).wrapping_sub(1));
+                end_count += ends.count_ones() as usize;
+                loop {
+                    let up_to_end = marked & (ends ^ ends.wrapping_sub(1));
+                    end_slots[slot % PAGE] = last_mark.wrapping_add(up_to_end.count_ones());
+                    ends &= ends.wrapping_sub(1);
+                    if ends == 0 {
+                        break;
+                    }
+                    slot += 1;
+                }
             }
 
             let slots = mark_slots[mark_count % PAGE..].first_chunk_mut().expect("there is room");
-            write_positions(simd, marked, X::USUAL_MARKS, base, slots);
+            write_positions(simd, marked, X::MARKS_BYTES, base, slots);
             mark_count += marked.count_ones() as usize;
+        }
+        if !X::MARKS_BYTES {
+            end_count = mark_count;
+            end_slots[..end_count]
+                .iter_mut()
+                .zip(earlier_marks..)
+                .for_each(|(slot, mark)| *slot = mark);
         }
         self.marks.len += mark_count;
         self.ends.len += end_count;

@@ -16,19 +16,19 @@ static SET_BITS: [[u8; 8]; 256] = {
     table
 };
 
-/// Writes `base` plus the number of each set bit, and perhaps junk after them. It is fastest if most
-/// masks have at most `usual_count` bits.
+/// Writes `base` plus the number of each set bit, and perhaps junk after them. Unless the masks
+/// `are_dense`, it is fastest where they have at most one bit.
 #[inline(always)]
 pub(crate) fn write_positions<S: Simd>(
     simd: S,
     mut bits: u64,
-    usual_count: usize,
+    are_dense: bool,
     base: u32,
     slots: &mut [u32; 64],
 ) {
     let count = bits.count_ones() as usize;
     // Only AVX-512 compresses in one instruction.
-    if S::u8s::LEN == 64 {
+    if are_dense && S::u8s::LEN == 64 {
         let lanes = u8x64::from_fn(simd, |lane| lane as u8);
         let packed = lanes.compress(mask8x64::from_bitmask(simd, bits));
         let (first, _) = packed.split().0.split();
@@ -42,7 +42,7 @@ pub(crate) fn write_positions<S: Simd>(
         }
         return;
     }
-    if usual_count > 8 {
+    if are_dense {
         // Eight bits at a time from a table, with no branch however many there are.
         let mut base = u32x8::splat(simd, base);
         for (number, byte) in bits.to_le_bytes().into_iter().enumerate() {
@@ -54,18 +54,13 @@ pub(crate) fn write_positions<S: Simd>(
         }
         return;
     }
-    // So many are written regardless, which leaves a branch that is easy to predict.
-    let (usual, others) = slots.split_at_mut(usual_count);
-    for slot in usual {
+    // The first is written regardless, which leaves a branch that is easy to predict.
+    for slot in slots {
         *slot = base + bits.trailing_zeros();
         bits &= bits.wrapping_sub(1);
-    }
-    for slot in others {
         if bits == 0 {
             break;
         }
-        *slot = base + bits.trailing_zeros();
-        bits &= bits - 1;
     }
 }
 

@@ -68,21 +68,20 @@ impl<'a> Entry<'a> {
         size + usize::from(size % 4 == 3)
     }
 
-    /// Hashes four words at a time, which is most keys whole, and repeats the last to fill up: a loop
+    /// Always hashes six words, which is most keys whole, and repeats the last to fill up: a loop
     /// over single words would end unpredictably.
     #[inline(always)]
     pub(crate) fn hash(self, hasher: &RandomState) -> u64 {
-        let (mut hasher, mut at, last) = (hasher.build_hasher(), 1, self.head.len() - 1);
+        let (mut hasher, last) = (hasher.build_hasher(), self.head.len() - 1);
         let word = |at: usize| u128::from(u64::from_le_bytes(self.head[at.min(last)]));
-        loop {
-            for _ in 0..2 {
-                hasher.write_u128(word(at) << 64 | word(at + 1));
-                at += 2;
-            }
-            if at > last {
-                return hasher.finish();
-            }
+        let mut write = |at: usize| hasher.write_u128(word(at) << 64 | word(at + 1));
+        for at in [1, 3, 5] {
+            write(at);
         }
+        if last > 6 {
+            hasher.write(self.head[7..].as_flattened());
+        }
+        hasher.finish()
     }
 
     /// Whether the entry at `offset` of `words` has this key. It reads `N` words of each at once, so

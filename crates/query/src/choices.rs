@@ -11,8 +11,8 @@ use crate::{Error, Part};
 pub(crate) struct Choices {
     /// Sorted.
     texts: Vec<Vec<u8>>,
-    /// Those of them that fit a word, as statuses and methods do, and zeros. `None` if they are more.
-    words: Option<[u64; 6]>,
+    /// Those of them that fit a word, as statuses and methods do.
+    words: Vec<u64>,
     networks: Vec<IpNetwork>,
 }
 
@@ -33,29 +33,23 @@ impl Choices {
         choices.texts.sort_unstable();
         let word =
             |text: &Vec<u8>| Field::at(&[text, &[0; 8][..]].concat(), 0..text.len()).packed();
-        let mut words = choices.texts.iter().filter_map(word);
-        let first = std::array::from_fn(|_| words.next().unwrap_or(0));
-        choices.words = words.next().is_none().then_some(first);
+        choices.words = choices.texts.iter().filter_map(word).collect();
         Ok(choices)
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub(crate) fn contain(&self, text: Field<'_>) -> bool {
-        let is_listed = match text.packed().zip(self.words) {
-            // No branch depends on the text, so none is mispredicted.
-            Some((word, words)) => words.iter().fold(false, |any, &it| any | (it == word)),
-            None => self.texts.binary_search_by(|item| item[..].cmp(text.bytes())).is_ok(),
-        };
-        if self.networks.is_empty() {
-            is_listed
-        } else {
-            is_listed || self.has_network_of(text.bytes())
-        }
+        let is_inside = |address| self.networks.iter().any(|network| network.contains(address));
+        self.texts.binary_search_by(|item| item[..].cmp(text.bytes())).is_ok()
+            || !self.networks.is_empty()
+                && address::parse(text.bytes(), region::is_local).is_some_and(is_inside)
     }
 
-    fn has_network_of(&self, text: &[u8]) -> bool {
-        let is_inside = |address| self.networks.iter().any(|network| network.contains(address));
-        address::parse(text, region::is_local).is_some_and(is_inside)
+    /// The [packed](Field::packed) texts among them, filled up with zeros, if they are at most `N`
+    /// and there is no network. Comparing with all takes no branch that could be mispredicted.
+    pub(crate) fn words<const N: usize>(&self) -> Option<[u64; N]> {
+        let has_room = self.networks.is_empty() && self.words.len() <= N;
+        has_room.then(|| std::array::from_fn(|at| self.words.get(at).copied().unwrap_or(0)))
     }
 
     fn add(&mut self, part: &Part, item: &str) -> Result<(), Error> {

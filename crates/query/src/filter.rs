@@ -36,7 +36,11 @@ impl Filter {
     pub fn apply(&mut self, rows: &mut Vec<u32>, texts: Texts<'_>, notation: Notation) {
         let sieve = Sieve { rows, texts, keeps: !self.is_negated };
         match &mut self.test {
-            Test::OneOf(choices) => sieve.sift(|text| choices.contain(text)),
+            Test::OneOf(choices) => match (choices.words::<1>(), choices.words::<8>()) {
+                (Some(word), _) => sieve.sift_words(word, choices),
+                (_, Some(words)) => sieve.sift_words(words, choices),
+                (None, None) => sieve.sift(|text| choices.contain(text)),
+            },
             Test::NumberIs(orders, bound) => sieve.sift(|text| {
                 let number = text.integer().map(Decimal::from).or_else(|| text.short_decimal());
                 let number = number.or_else(|| notation.read(text.bytes()).ok()?);
@@ -66,6 +70,13 @@ struct Sieve<'a> {
 }
 
 impl Sieve<'_> {
+    fn sift_words<const N: usize>(self, words: [u64; N], choices: &Choices) {
+        self.sift(move |text| match text.packed() {
+            Some(word) => words.iter().fold(false, |any, &it| any | (it == word)),
+            None => choices.contain(text),
+        });
+    }
+
     #[inline(never)]
     fn sift(self, mut test: impl FnMut(Field<'_>) -> bool) {
         retain_rows(self.rows, |row| test(self.texts.get(row)) == self.keeps);

@@ -109,6 +109,11 @@ impl<'a> Columns<'a> {
         self.regions.ids()
     }
 
+    /// The number of each record's address, or 0 if that is not IPv4.
+    pub(crate) fn ipv4_addresses(&self) -> &[u32] {
+        self.regions.ipv4_addresses()
+    }
+
     pub(crate) fn locator(&self) -> &Locator<'a> {
         self.regions.locator()
     }

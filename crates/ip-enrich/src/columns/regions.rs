@@ -53,6 +53,10 @@ impl<'a> Regions<'a> {
         &self.ids
     }
 
+    pub(super) fn ipv4_addresses(&self) -> &[u32] {
+        &self.v4
+    }
+
     #[inline(always)]
     pub(super) fn locator(&self) -> &Locator<'a> {
         self.locator.as_ref().expect("a job with a part of a region has a database")

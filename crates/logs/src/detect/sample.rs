@@ -24,7 +24,7 @@ impl Sample {
     pub(super) fn new(block: Block<'_>, starts_file: bool) -> Self {
         let mut sample = Self { text: Vec::new(), starts_file, may_be_gbk: block.may_be_gbk };
         let mut index = Index::default();
-        index.scan(block.text, ());
+        index.scan(block.text, b'\n');
         let lines = block.entries(&index, false).map(|entry| &block.text[entry.range()]);
         for (number, line) in (1..=MOST_LINES).zip(lines.filter(|it| !it.trim_ascii().is_empty())) {
             sample.text.extend_from_slice(line);

@@ -75,7 +75,7 @@ fn add_members(row: &mut Row, prefix: &str, object: &Value) {
 struct Backslashes;
 
 impl Syntax for Backslashes {
-    const USUAL_MARKS: usize = 1;
+    const MARKS_BYTES: bool = false;
 
     #[inline(always)]
     fn judge<S: Simd>(&mut self, bytes: u8x64<S>, _: u64) -> Chunk {

@@ -34,7 +34,7 @@ impl Format for Unknown {
 
 impl Splitter for Unknown {
     fn split(&self, block: Block<'_>, index: &mut Index, found: &mut Found) {
-        index.scan(block.text, ());
+        index.scan(block.text, b'\n');
         let mut entries = block.entries(index, false);
         let filled = entries.by_ref().filter(|it| !block.text[it.range()].trim_ascii().is_empty());
         found.misfits.extend(filled.map(|it| (it.place(), Misfit::Other("fits no known layout"))));

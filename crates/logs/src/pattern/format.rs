@@ -17,7 +17,8 @@ use crate::misfit::Misfit;
 use crate::pattern::kind::Kind;
 use crate::pattern::matcher::add_words;
 use crate::pattern::request;
-use crate::pattern::stride::{Sheet, Stride};
+use crate::pattern::sheet::Sheet;
+use crate::pattern::stride::Stride;
 use crate::pattern::template::Template;
 use crate::pattern::variable::{Holds, usual_names};
 

@@ -10,6 +10,7 @@ mod kind;
 mod matcher;
 mod nginx;
 mod request;
+mod sheet;
 mod stencil;
 mod stride;
 mod template;

@@ -4,7 +4,6 @@
 //! there is exactly the format's. [`Template::fit`] comes to the same spans, and decides the rest.
 
 use std::hint::cold_path;
-use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
@@ -12,23 +11,18 @@ use fields::Span;
 use lines::{Chunk, Line, Syntax, bits_of_rare};
 
 use crate::block::{BATCH, Entry};
-use crate::column::Column;
 use crate::cut::nearby::{Fixed, count_digits, find, find_far, find_nearby};
+use crate::pattern::sheet::{MISFIT, Sheet};
 use crate::pattern::stencil::Stencil;
 use crate::pattern::template::Template;
 use crate::pattern::variable::Holds;
-
-/// Where a line has got to once it has failed to fit. No block is that long, so it fails on.
-const MISFIT: u32 = u32::MAX;
-/// A line with more words after its variables is left to the matcher.
-const MOST_WORDS: usize = 64;
 
 /// Marks nothing. A line is odd if it has a backslash, or a tab that may stand for a space.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Oddities([u8; 2]);
 
 impl Syntax for Oddities {
-    const USUAL_MARKS: usize = 1;
+    const MARKS_BYTES: bool = false;
 
     #[inline(always)]
     fn judge<S: Simd>(&mut self, bytes: u8x64<S>, _: u64) -> Chunk {
@@ -72,48 +66,6 @@ enum Reach {
     Stop(u8),
     /// At this byte, but only where the value does not [go on](Holds::goes_on).
     LastStop(u8),
-}
-
-/// A batch of lines that have been fitted.
-pub(super) struct Sheet {
-    /// For each variable and each further word, its span in each line that has it.
-    cells: Vec<[Span; BATCH]>,
-    /// For each line: how many cells it has, as far as they are needed.
-    widths: [u32; BATCH],
-    /// For each line: where its last variable's text ends.
-    ends: [u32; BATCH],
-}
-
-impl Sheet {
-    pub(super) fn new() -> Self {
-        Self { cells: Vec::new(), widths: [0; BATCH], ends: [0; BATCH] }
-    }
-
-    /// Where the last variable's text ends in a line, if that fits.
-    #[inline(always)]
-    pub(super) fn end(&self, row: usize) -> Option<usize> {
-        Some(self.ends[row]).filter(|&end| end != MISFIT).map(|end| end as usize)
-    }
-
-    /// One of the variables of a line that fits.
-    #[inline(always)]
-    pub(super) fn span(&self, variable: usize, row: usize) -> Span {
-        self.cells[variable][row]
-    }
-
-    /// Appends the cell in `column` of each of `rows`, which fit.
-    #[inline(never)]
-    pub(super) fn column(&self, column: Column, rows: Range<usize>, spans: &mut Vec<Span>) {
-        let widths = &self.widths[rows.clone()];
-        match column.index(widths.iter().copied().fold(u32::MAX, u32::min) as usize) {
-            Some(cell) if !matches!(column, Column::FromRight(_)) => {
-                spans.extend_from_slice(&self.cells[cell][rows]);
-            }
-            _ => spans.extend(rows.zip(widths).map(|(row, &width)| {
-                column.index(width as usize).map_or(Span::ABSENT, |cell| self.cells[cell][row])
-            })),
-        }
-    }
 }
 
 impl Stride {
@@ -188,7 +140,7 @@ impl Stride {
         }
         widths.fill(self.steps.len() as u32);
         if self.has_more && needed > self.steps.len() {
-            dispatch!(Level::new(), simd => self.add_words(simd, text, batch, needed, sheet));
+            sheet.add_words(text, batch, self.steps.len()..needed);
         }
     }
 
@@ -202,43 +154,6 @@ impl Stride {
                 && text.get(line.start) > Some(&b' ')
                 && (self.before.bytes.is_empty() || self.before.is_at(simd, text, line.start));
             *start = if fits { (line.start + self.before.bytes.len()) as u32 } else { MISFIT };
-        }
-    }
-
-    /// Adds the words that [`add_words`](super::matcher::add_words) would. Each must follow one space.
-    #[inline(always)]
-    fn add_words<S: Simd>(
-        &self,
-        simd: S,
-        text: &[u8],
-        batch: &[Entry<'_>],
-        needed: usize,
-        sheet: &mut Sheet,
-    ) {
-        let mut places = sheet.ends;
-        for cell in self.steps.len()..needed {
-            if cell == sheet.cells.len() {
-                sheet.cells.push([Span::ABSENT; BATCH]);
-            }
-            let (spans, mut has_any) = (&mut sheet.cells[cell], false);
-            for row in 0..batch.len().min(BATCH) {
-                let (line, at) = (&batch[row].line, &mut places[row]);
-                if *at as usize + 1 >= line.end {
-                    continue;
-                }
-                match word(simd, text, line, *at as usize + 1)
-                    .filter(|_| cell < self.steps.len() + MOST_WORDS)
-                {
-                    Some((span, end)) => {
-                        (spans[row], *at, has_any) = (span, end as u32, true);
-                        sheet.widths[row] += 1;
-                    }
-                    None => (sheet.ends[row], *at) = (MISFIT, MISFIT),
-                }
-            }
-            if !has_any {
-                break;
-            }
         }
     }
 }
@@ -348,20 +263,4 @@ impl<S: Simd> Rows<'_, S> {
             }
         }
     }
-}
-
-/// The word at `start`, and where it ends with what encloses it.
-#[inline(always)]
-fn word<S: Simd>(simd: S, text: &[u8], line: &Line<'_>, start: usize) -> Option<(Span, usize)> {
-    let close = match *text.get(start)? {
-        b' ' => return None,
-        b'"' => find_far(simd, text, start + 1, line.end, b'"').filter(|&at| at < line.end)?,
-        b'[' => find_nearby(simd, text, start, line.end, b']').filter(|&at| at < line.end)?,
-        _ => {
-            return find_nearby(simd, text, start, line.end, b' ')
-                .map(|end| ((start..end).into(), end));
-        }
-    };
-    let end = close + 1;
-    (end == line.end || text.get(end) == Some(&b' ')).then(|| ((start + 1..close).into(), end))
 }

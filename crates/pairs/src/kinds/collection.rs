@@ -50,6 +50,12 @@ impl Counter {
         (1 << self.bits) - 1
     }
 
+    /// What tells `member` from the others.
+    #[inline(always)]
+    pub(crate) fn without_count(self, member: PlacedMember) -> PlacedMember {
+        member & !u128::from(self.mask())
+    }
+
     /// Adds the count of `other` to `member`, which is the same but for its count.
     #[inline(always)]
     pub(crate) fn merge(self, member: u64, other: u64) -> u64 {

@@ -5,7 +5,6 @@ use std::slice;
 use super::run::{CHUNK, Run, RunReader};
 use crate::entry::{Entry, Word};
 use crate::error::Error;
-use crate::kinds::collection::PlacedMember;
 use crate::layout::{Cell, Form, Layout, span};
 use crate::table::memory::prefetch;
 use crate::table::sort::offset_of;
@@ -20,7 +19,7 @@ pub(crate) struct Cursor<'a> {
     pub(super) form: Form,
     pub(super) width: usize,
     /// A table's members, and how many of the current collection's have been read.
-    members: &'a [PlacedMember],
+    members: &'a [u64],
     members_read: usize,
 }
 
@@ -96,7 +95,7 @@ impl<'a> Cursor<'a> {
         }
         let all = &self.members[span(self.entry().state(self.width)[cell.offset])];
         let unread = &all[self.members_read..];
-        out.extend(unread.iter().take(CHUNK).map(|&member| member as u64));
+        out.extend_from_slice(&unread[..unread.len().min(CHUNK)]);
         let has_more = unread.len() > CHUNK;
         self.members_read = if has_more { self.members_read + CHUNK } else { 0 };
         Ok(has_more)

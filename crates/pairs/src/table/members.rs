@@ -1,42 +1,57 @@
 //! The members of all the collections in a table: one hash set, so that a set costs nothing by
-//! itself, and the cache misses of many insertions overlap.
+//! itself, and the cache misses of many insertions overlap. With a million members, a hashbrown set
+//! takes at least 1.4 times as long.
 //!
-//! With a million members, adding rows takes 0.7 of the time that it takes in a hashbrown set.
+//! While members arrive in ascending order, as they do from sorted pairs, they are only appended.
 
-use std::hash::BuildHasher;
+use std::ops::Range;
 
-use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u64x2, u64x8};
+use bytemuck::{cast_slice, cast_slice_mut};
+use fearless_simd::{Level, Simd, dispatch};
 use memmap2::MmapMut;
 
+use super::member_slot::{Line, Slot};
 use super::memory::{prefetch, zeroed};
 use crate::entry::HASHER;
 use crate::error::Error;
 use crate::kinds::collection::{Counter, PlacedMember};
 
-/// A member, and in the top 32 bits its hash.
-type Slot = u128;
-/// The slots of a cache line, which are filled from the front. A full line overflows into the next.
-type Line = [Slot; 4];
-
-/// No state begins at word 0, so no member is this.
-const FREE: Slot = 0;
-const FIRST_LINES: usize = 1 << 8;
+/// How many members the smallest hash set is meant for.
+const FIRST_CAPACITY: usize = 640;
 /// How many members ahead a line is asked for.
-const LEAD: usize = 24;
+const LEAD: usize = 32;
 
 pub(super) struct Members {
-    /// The lines. After `sort`, the members in order.
+    /// The slots. After `sort`, the bare members in order.
     memory: Option<MmapMut>,
+    shape: Shape,
     len: usize,
-    most_lines: usize,
+    /// The last member that was appended, without its count.
+    last: PlacedMember,
+    most_members: usize,
+}
+
+/// How the members are kept. Once they are wide or hashed, they stay so.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Shape {
+    /// Whether a [`Slot`] has 128 bits, and not 64.
+    is_wide: bool,
+    is_hashed: bool,
+    capacity: usize,
+}
+
+impl Shape {
+    fn bytes(self) -> usize {
+        let slots = if self.is_hashed { self.capacity * 8 / 5 } else { self.capacity };
+        (slots * if self.is_wide { 16 } else { 8 }).next_multiple_of(size_of::<Line>())
+    }
 }
 
 impl Members {
     pub(super) fn new(memory: usize) -> Self {
-        // While the lines double for the last time, the old ones are still there.
-        let most_lines = (memory / 3 * 2 / size_of::<Line>()).max(FIRST_LINES);
-        Self { memory: None, len: 0, most_lines }
+        // While the largest hash set is filled, a list of the same members may still be there.
+        let most_members = (memory / (26 + 16)).max(FIRST_CAPACITY);
+        Self { memory: None, shape: Shape::default(), len: 0, last: 0, most_members }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -45,122 +60,153 @@ impl Members {
 
     /// How many more members fit in the memory.
     pub(super) fn room(&self) -> usize {
-        capacity(self.most_lines).saturating_sub(self.len)
+        self.most_members.saturating_sub(self.len)
     }
 
-    /// Inserts `members`, also where there is no [`room`](Self::room) for them, and uses them up.
+    /// Inserts `members`, also where there is no [`room`](Self::room) for them.
     pub(super) fn insert(
         &mut self,
-        members: &mut Vec<PlacedMember>,
+        members: &[PlacedMember],
         counter: Counter,
     ) -> Result<(), Error> {
-        self.reserve(self.len + members.len())?;
-        let lines = lines_mut(&mut self.memory);
-        self.len += dispatch!(Level::new(), simd => insert(simd, lines, members, counter));
-        members.clear();
+        let Some(&last) = members.last() else { return Ok(()) };
+        let shape = self.shape_for(members, counter);
+        if shape != self.shape {
+            self.reshape(shape)?;
+        }
+        let hasher = &HASHER.clone();
+        match shape.is_wide {
+            true => self.put(members, |it| u128::new(it, counter, hasher), counter),
+            false => self.put(members, |it| u64::new(it, counter, hasher), counter),
+        }
+        self.last = counter.without_count(last);
         Ok(())
     }
 
-    fn reserve(&mut self, wanted: usize) -> Result<(), Error> {
-        let old = lines_mut(&mut self.memory);
-        if wanted <= capacity(old.len()) {
-            return Ok(());
+    /// The least shape that can take `members` as well.
+    fn shape_for(&self, members: &[PlacedMember], counter: Counter) -> Shape {
+        let Shape { mut is_wide, mut is_hashed, mut capacity } = self.shape;
+        is_wide = is_wide
+            || counter.bits > 0
+            || members.iter().fold(0, |bits, &it| bits | it as u64) >> 32 != 0;
+        let bare = || members.iter().map(|&member| counter.without_count(member));
+        is_hashed = is_hashed
+            || ![self.last].into_iter().chain(bare()).is_sorted_by(|one, next| one < next);
+
+        let wanted = self.len + members.len();
+        if wanted > capacity || is_hashed != self.shape.is_hashed {
+            // A list's room costs nothing until it is used.
+            capacity = if wanted <= self.most_members { self.most_members } else { 2 * wanted };
+            while is_hashed && capacity / 2 >= wanted.max(FIRST_CAPACITY) {
+                capacity /= 2;
+            }
         }
-        let mut count = if wanted <= capacity(self.most_lines) { self.most_lines } else { wanted };
-        while count / 2 >= FIRST_LINES && capacity(count / 2) >= wanted {
-            count /= 2;
+        Shape { is_wide, is_hashed, capacity }
+    }
+
+    fn reshape(&mut self, shape: Shape) -> Result<(), Error> {
+        let new = Self { memory: Some(zeroed(shape.bytes())?), shape, len: 0, ..*self };
+        let mut old = std::mem::replace(self, new);
+        let (none, hasher) = (Counter { bits: 0 }, &HASHER.clone());
+        // Homes ascend with the hash, so from one hash set to the next this reads and writes in order.
+        match (old.shape.is_wide, shape.is_wide) {
+            (true, _) => self.put(old.gather::<u128>(), |slot| slot, none),
+            (false, true) => {
+                self.put(old.gather::<u64>(), |it| u128::new(it.member(), none, hasher), none)
+            }
+            (false, false) => self.put(old.gather::<u64>(), |slot| slot, none),
         }
-        let mut memory = Some(zeroed(count * size_of::<Line>())?);
-        let lines = lines_mut(&mut memory);
-        // Homes ascend with the hash, so this reads and writes in order.
-        dispatch!(Level::new(), simd => for &member in &*gather_at_front(old) {
-            *probe(simd, lines, member, Slot::MAX) = member;
-        });
-        self.memory = memory;
         Ok(())
     }
 
-    /// Sorts the members by their set, and within it. Nothing can be inserted afterwards.
-    pub(super) fn sort(&mut self) {
-        let members = gather_at_front(lines_mut(&mut self.memory));
-        members.iter_mut().for_each(|member| *member &= u128::MAX >> 32);
-        members.sort_unstable();
+    /// Adds the slot of each of `items`. There is room for all.
+    fn put<I: Copy, T: Slot>(&mut self, items: &[I], slot_of: impl Fn(I) -> T, counter: Counter) {
+        let memory = self.memory.as_deref_mut().expect("there is room");
+        if self.shape.is_hashed {
+            let lines = cast_slice_mut(memory);
+            self.len +=
+                dispatch!(Level::new(), simd => hash_into(simd, lines, items, slot_of, counter));
+        } else {
+            let slots = &mut cast_slice_mut(memory)[self.len..][..items.len()];
+            slots.iter_mut().zip(items).for_each(|(slot, &item)| *slot = slot_of(item));
+            self.len += items.len();
+        }
     }
 
-    pub(super) fn sorted(&self) -> &[PlacedMember] {
-        self.memory.as_ref().map_or(&[], |memory| &bytemuck::cast_slice(memory)[..self.len])
+    /// Moves the members to the front, without a branch that half of the slots would take.
+    fn gather<T: Slot>(&mut self) -> &mut [T] {
+        let slots: &mut [T] = self.memory.as_deref_mut().map_or(&mut [], cast_slice_mut);
+        if self.shape.is_hashed {
+            let mut len = 0;
+            for at in 0..slots.len() {
+                slots[len] = slots[at];
+                len += usize::from(slots[len] != T::zeroed());
+            }
+        }
+        &mut slots[..self.len]
+    }
+
+    /// Sorts the members by their set and within it, and tells `note_set` where each set's are.
+    /// Nothing can be inserted afterwards.
+    pub(super) fn sort(&mut self, note_set: impl FnMut(usize, Range<usize>)) {
+        match self.shape.is_wide {
+            true => self.sort_as::<u128>(note_set),
+            false => self.sort_as::<u64>(note_set),
+        }
+    }
+
+    fn sort_as<T: Slot>(&mut self, mut note_set: impl FnMut(usize, Range<usize>)) {
+        let slots = self.gather::<T>();
+        slots.iter_mut().for_each(|slot| *slot = slot.sortable());
+        slots.sort_unstable();
+        let (set_of, mut start) = (|slot: &T| (slot.member() >> 64) as usize, 0);
+        for set in slots.chunk_by(|one, next| set_of(one) == set_of(next)) {
+            note_set(set_of(&set[0]), start..start + set.len());
+            start += set.len();
+        }
+        for at in 0..slots.len() {
+            cast_slice_mut(slots)[at] = slots[at].member() as u64;
+        }
+    }
+
+    pub(super) fn sorted(&self) -> &[u64] {
+        self.memory.as_deref().map_or(&[], |memory| &cast_slice(memory)[..self.len])
     }
 }
 
-fn lines_mut(memory: &mut Option<MmapMut>) -> &mut [Line] {
-    memory.as_mut().map_or(&mut [], |memory| bytemuck::cast_slice_mut(memory))
-}
-
-/// How many members so many lines are meant for.
-fn capacity(lines: usize) -> usize {
-    lines * 5 / 2
-}
-
+/// Gives how many of the slots of `items` are new to `lines`.
 #[inline(always)]
-fn is_free(slot: Slot) -> bool {
-    slot >> 64 == FREE
-}
-
-#[inline(always)]
-fn home(member: Slot, lines: usize) -> usize {
-    (((member >> 96) as u64 * lines as u64) >> 32) as usize
-}
-
-/// Gives how many of `members` are new. There is room for all.
-#[inline(always)]
-fn insert<S: Simd>(
+fn hash_into<S: Simd, I: Copy, T: Slot>(
     simd: S,
     lines: &mut [Line],
-    members: &mut [PlacedMember],
+    items: &[I],
+    slot_of: impl Fn(I) -> T,
     counter: Counter,
 ) -> usize {
-    let (hasher, identifying) = (HASHER.clone(), !u128::from(counter.mask()));
-    let mut added = 0;
-    for at in 0..members.len() + LEAD {
-        if let Some(member) = members.get_mut(at) {
-            *member |= u128::from(hasher.hash_one(*member & identifying) >> 32) << 96;
-            prefetch(lines, home(*member, lines.len()));
+    let (hasher, mut added) = (&HASHER.clone(), 0);
+    // The slots whose lines have been asked for, each with its home.
+    let mut waiting = [(T::zeroed(), 0); LEAD];
+    for number in 0..items.len() + LEAD {
+        let turn = &mut waiting[number % LEAD];
+        let (slot, mut line) = *turn;
+        if let Some(&item) = items.get(number) {
+            let slot = slot_of(item);
+            *turn = (slot, ((u64::from(slot.hash(hasher)) * lines.len() as u64) >> 32) as usize);
+            prefetch(lines, turn.1);
         }
-        if let Some(&member) = members.get(at.wrapping_sub(LEAD)) {
-            let slot = probe(simd, lines, member, identifying);
-            added += usize::from(is_free(*slot));
-            *slot = member & identifying | u128::from(counter.merge(member as u64, *slot as u64));
+        if number < LEAD {
+            continue;
         }
+        let places = loop {
+            match slot.places_in(simd, &lines[line], counter) {
+                0 => line = if line + 1 == lines.len() { 0 } else { line + 1 },
+                places => break places,
+            }
+        };
+        let way = places.trailing_zeros() as usize % 8 * size_of::<u64>() / size_of::<T>();
+        let place: &mut T = &mut cast_slice_mut(&mut lines[line])[way];
+        added += usize::from(*place == T::zeroed());
+        *place = slot.merged(*place, counter);
     }
     added
-}
-
-/// The first slot from the home of `member` onward that is free, or has its `identifying` bits.
-/// Within a line it takes no branch.
-#[inline(always)]
-fn probe<S: Simd>(simd: S, lines: &mut [Line], member: Slot, identifying: Slot) -> &mut Slot {
-    let spread = |slot: Slot| u64x8::block_splat(u64x2::load_array(simd, bytemuck::cast(slot)));
-    let (wanted, compared) = (spread(member), spread(identifying));
-    let mut at = home(member, lines.len());
-    loop {
-        // A bit for each half of a slot.
-        let halves = u64x8::load_array_ref(simd, bytemuck::cast_ref(&lines[at]));
-        let same = ((halves ^ wanted) & compared).simd_eq(0).to_bitmask();
-        let zero = halves.simd_eq(0).to_bitmask();
-        let accepted = (same & same >> 1 | zero & zero >> 1) & 0b0101_0101;
-        if accepted != 0 {
-            return &mut lines[at][accepted.trailing_zeros() as usize / 2 % 4];
-        }
-        at = if at + 1 == lines.len() { 0 } else { at + 1 };
-    }
-}
-
-/// Moves the members to the front, without a branch that half of the slots would take.
-fn gather_at_front(lines: &mut [Line]) -> &mut [Slot] {
-    let (slots, mut len) = (lines.as_flattened_mut(), 0);
-    for at in 0..slots.len() {
-        slots[len] = slots[at];
-        len += usize::from(!is_free(slots[len]));
-    }
-    &mut slots[..len]
 }

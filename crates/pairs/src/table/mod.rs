@@ -1,6 +1,7 @@
 //! States by key, within a fixed amount of memory. Pages that are never used cost nothing.
 
 mod entries;
+mod member_slot;
 mod members;
 pub(crate) mod memory;
 mod slots;
@@ -118,8 +119,9 @@ impl Table {
         let targets = Targets { rows, states: &scratch.states };
         block.values.fold_into(self.entries.words_mut(), targets, block.layout, self.form);
         for collection in &block.layout.collections {
+            scratch.members.clear();
             block.values.gather(collection, targets, &mut scratch.members);
-            self.members.insert(&mut scratch.members, collection.1.counter())?;
+            self.members.insert(&scratch.members, collection.1.counter())?;
         }
         Ok(())
     }

@@ -4,7 +4,6 @@ use super::entries::{Entries, MILESTONE};
 use super::members::Members;
 use super::sort::offset_of;
 use crate::entry::{Entry, Word};
-use crate::kinds::collection::PlacedMember;
 use crate::layout::{Form, span_word};
 
 /// In bytes of a table.
@@ -28,16 +27,11 @@ pub(crate) enum Part<'a> {
 impl SortedTable {
     pub(super) fn new(form: Form, mut entries: Entries, mut members: Members) -> Self {
         entries.sort();
-        members.sort();
-        let mut start = 0;
-        for set in members.sorted().chunk_by(|one, next| one >> 64 == next >> 64) {
-            entries.words_mut()[(set[0] >> 64) as usize] = span_word(start..start + set.len());
-            start += set.len();
-        }
+        members.sort(|word, span| entries.words_mut()[word] = span_word(span));
         Self { form, entries, members }
     }
 
-    pub(crate) fn members(&self) -> &[PlacedMember] {
+    pub(crate) fn members(&self) -> &[u64] {
         self.members.sorted()
     }
 
