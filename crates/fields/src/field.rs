@@ -1,6 +1,6 @@
 //! A piece of a line, read where it lies.
 
-use std::hint::{cold_path, select_unpredictable};
+use std::hint::cold_path;
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
@@ -86,8 +86,8 @@ impl<'a> Field<'a> {
                 (bytes.simd_eq(stops[0]) | bytes.simd_eq(stops[1])).to_bitmask()
             });
             // Where the field ends in this window, whether it has a stop takes no branch.
-            let stop = at + found.trailing_zeros() as usize;
-            let end = select_unpredictable(stop < self.len, stop, self.len);
+            let end =
+                at + (found | 1u64.unbounded_shl((self.len - at) as u32)).trailing_zeros() as usize;
             at += 32;
             if end <= at {
                 return Self { len: end, ..self };

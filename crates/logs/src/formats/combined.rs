@@ -43,8 +43,7 @@ impl<const HAS_AGENT: bool> Kind for AccessLog<HAS_AGENT> {
     /// changes that would otherwise pass.
     #[inline(always)]
     fn check(text: &[u8], span: impl Fn(usize) -> Span, rest: &[u8]) -> Result<(), Misfit> {
-        let after_client = &text[span(1).start as usize..span(2).end as usize];
-        if after_client != b"- -" {
+        if text.get(span(1).start as usize..span(2).end as usize) != Some(b"- -") {
             check_client(&text[span(1).range()], &text[span(2).range()])?;
         }
         if HAS_AGENT && !rest.starts_with(b" \"") { check_bytes(rest) } else { Ok(()) }

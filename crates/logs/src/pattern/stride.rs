@@ -173,7 +173,7 @@ impl Step {
         let may_hide_padding = self.may_hide_padding();
         if may_hide_padding || self.after.is_long() {
             for (span, place) in spans.iter().zip(places).filter(|(_, place)| **place != MISFIT) {
-                let is_padded = may_hide_padding && text[span.start as usize] == b' ';
+                let is_padded = may_hide_padding && text.get(span.start as usize) == Some(&b' ');
                 if is_padded || !text[span.end as usize..].starts_with(&self.after.bytes) {
                     *place = MISFIT;
                 }
@@ -245,6 +245,19 @@ impl<S: Simd> Rows<'_, S> {
     /// `reach` gives the end of the variable that begins at a position of a line.
     #[inline(always)]
     fn end_at(&mut self, reach: impl Fn(&Line<'_>, usize) -> Option<usize>) {
+        // A stop that was not found leads past the end of the line, which is checked last.
+        let found = usize::from(!matches!(self.step.reach, Reach::Digits));
+        match self.step.after.bytes.len() > found {
+            true => self.go_over::<true>(reach),
+            false => self.go_over::<false>(reach),
+        }
+    }
+
+    #[inline(always)]
+    fn go_over<const CHECKS_TEXT: bool>(
+        &mut self,
+        reach: impl Fn(&Line<'_>, usize) -> Option<usize>,
+    ) {
         let Self { simd, step, text, batch, .. } = *self;
         let (after, length) = (step.after.head(simd), step.after.bytes.len());
         // A variable that is empty before a space may as well be padding.
@@ -253,7 +266,7 @@ impl<S: Simd> Rows<'_, S> {
         for row in 0..batch.len().min(BATCH) {
             let at = self.places[row] as usize;
             if let Some(end) = reach(&batch[row].line, at)
-                && after.is_at(text, end)
+                && (!CHECKS_TEXT || after.is_at(text, end))
                 && end >= at + shortest
             {
                 (self.spans[row], self.places[row]) = ((at..end).into(), (end + length) as u32);
