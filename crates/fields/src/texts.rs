@@ -93,12 +93,14 @@ impl<'a> Texts<'a> {
 pub fn retain_rows(rows: &mut Vec<u32>, mut keeps: impl FnMut(u32) -> bool) {
     let (all, mut kept) = (&mut rows[..], 0);
     for start in (0..all.len()).step_by(64) {
-        // Rows are read from a copy, so that none waits to learn where the last one was written.
-        let (mut group, len) = ([0; 64], (all.len() - start).min(64));
-        group[..len].copy_from_slice(&all[start..start + len]);
-        for &row in &group[..len] {
+        // All are judged first, so that no load waits to learn where the last row was written.
+        let (mut group, len) = ([(0, false); 64], (all.len() - start).min(64));
+        for (judged, &row) in group.iter_mut().zip(&all[start..]) {
+            *judged = (row, keeps(row));
+        }
+        for &(row, verdict) in &group[..len] {
             all[kept] = row;
-            kept += usize::from(keeps(row));
+            kept += usize::from(verdict);
         }
     }
     rows.truncate(kept);

@@ -3,6 +3,7 @@
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 use std::str::FromStr;
 
+use fearless_simd::{Level, dispatch};
 use fields::{Decimal, Field, Notation, Texts, address, retain_rows, time};
 
 use crate::choices::Choices;
@@ -49,7 +50,9 @@ impl Filter {
             Test::TextIs(orders, bound) => {
                 sieve.sift(|text| orders.contains(&text.bytes().cmp(&bound[..])))
             }
-            Test::Matches(pattern) => sieve.sift(|text| pattern.matches(text.bytes())),
+            Test::Matches(pattern) => {
+                dispatch!(Level::new(), simd => sieve.sift(#[inline(always)] |text| pattern.matches(simd, text)))
+            }
         }
     }
 
@@ -70,6 +73,7 @@ struct Sieve<'a> {
 }
 
 impl Sieve<'_> {
+    #[inline(never)]
     fn sift_words<const N: usize>(self, words: [u64; N], choices: &Choices) {
         self.sift(move |text| match text.packed() {
             Some(word) => words.iter().fold(false, |any, &it| any | (it == word)),
@@ -77,9 +81,13 @@ impl Sieve<'_> {
         });
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn sift(self, mut test: impl FnMut(Field<'_>) -> bool) {
-        retain_rows(self.rows, |row| test(self.texts.get(row)) == self.keeps);
+        retain_rows(
+            self.rows,
+            #[inline(always)]
+            |row| test(self.texts.get(row)) == self.keeps,
+        );
     }
 }
 

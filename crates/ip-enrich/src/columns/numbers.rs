@@ -60,13 +60,13 @@ impl Numbers {
         if !self.read_whole(texts, missing_is_zero) {
             self.decimals.resize(selection.records(), None);
             let decimals = &mut self.decimals[..];
-            for &row in selection.rows() {
+            dispatch!(Level::new(), _simd => for &row in selection.rows() {
                 let text = texts.padded(row);
                 decimals[row as usize] = text.short_decimal().or_else(|| {
                     cold_path();
                     text.integer().map(Decimal::from).or_else(|| read_slowly(row, text))
                 });
-            }
+            });
             self.narrow(selection);
         }
         flaws

@@ -157,13 +157,13 @@ impl<K: Kind> PatternSplitter<'_, K> {
     /// The first row from `start` on whose cells in `sheet` are not a record.
     #[inline(never)]
     fn end_of_plain(text: &[u8], batch: &[Entry<'_>], sheet: &Sheet, start: usize) -> usize {
-        let is_plain = |row: usize| {
-            let rest = |end| &text[end..batch[row].line.end];
-            sheet
-                .end(row)
-                .is_some_and(|end| K::check(text, |at| sheet.span(at, row), rest(end)).is_ok())
-        };
-        (start..batch.len()).find(|&row| !is_plain(row)).unwrap_or(batch.len())
+        for row in start..batch.len().min(BATCH) {
+            let rest = text.get(sheet.ends[row] as usize..batch[row].line.end);
+            if rest.is_none_or(|rest| K::check(text, |at| sheet.cells[at][row], rest).is_err()) {
+                return row;
+            }
+        }
+        batch.len()
     }
 
     /// Reads any line.

@@ -29,18 +29,6 @@ impl Sheet {
         Self { cells: Vec::new(), widths: [0; BATCH], ends: [0; BATCH] }
     }
 
-    /// Where the last variable's text ends in a line, if that fits.
-    #[inline(always)]
-    pub(super) fn end(&self, row: usize) -> Option<usize> {
-        Some(self.ends[row]).filter(|&end| end != MISFIT).map(|end| end as usize)
-    }
-
-    /// One of the variables of a line that fits.
-    #[inline(always)]
-    pub(super) fn span(&self, variable: usize, row: usize) -> Span {
-        self.cells[variable][row]
-    }
-
     /// Appends the cell in `column` of each of `rows`, which fit.
     #[inline(never)]
     pub(super) fn column(&self, column: Column, rows: Range<usize>, spans: &mut Vec<Span>) {

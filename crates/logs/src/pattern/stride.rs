@@ -128,14 +128,12 @@ impl Stride {
                 }
             };
         }
-        for (end, Entry { line, .. }) in ends.iter_mut().zip(batch) {
-            let goes_on = || {
-                self.has_more
-                    && (*end as usize) < line.end
-                    && text.get(*end as usize) == Some(&b' ')
-            };
-            if *end as usize != line.end && !goes_on() {
-                *end = MISFIT;
+        let has_more = self.has_more;
+        for row in 0..batch.len().min(BATCH) {
+            let (end, line_end) = (ends[row] as usize, batch[row].line.end);
+            if end != line_end && !(has_more && end < line_end && text.get(end) == Some(&b' ')) {
+                cold_path();
+                ends[row] = MISFIT;
             }
         }
         widths.fill(self.steps.len() as u32);

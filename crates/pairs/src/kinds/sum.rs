@@ -1,5 +1,7 @@
 //! The exact sum.
 
+use std::hint::cold_path;
+
 use fields::Decimal;
 
 use super::fold::{Finished, Fold, Overflow};
@@ -19,7 +21,13 @@ impl Fold for Sum {
     }
 
     fn merge(one: i128, other: i128) -> i128 {
-        one.checked_add(other).filter(|_| one.min(other) != OVERFLOWED).unwrap_or(OVERFLOWED)
+        match one.checked_add(other) {
+            Some(sum) if one != OVERFLOWED && other != OVERFLOWED => sum,
+            _ => {
+                cold_path();
+                OVERFLOWED
+            }
+        }
     }
 
     fn finish(sum: i128) -> Finished {
