@@ -5,6 +5,7 @@ import os
 import tempfile
 from pathlib import Path
 
+import features
 import limits
 import machine
 import ratios
@@ -12,7 +13,7 @@ import streaming
 from cases import CASES, SUITES
 from generate import Logs
 
-ALL_SUITES = [*SUITES, "ratios", "limits", "hadoop"]
+ALL_SUITES = [*SUITES, "features", "ratios", "limits", "hadoop"]
 
 
 def main() -> None:
@@ -44,6 +45,8 @@ def main() -> None:
             machine.compare(case, logs, args.runs, scratch)
         if "main" in args.names:
             machine.compare_reducers(logs, args.runs, scratch)
+        if "features" in args.names:
+            features.measure_all(logs, args.runs, scratch)
         if "ratios" in args.names:
             ratios.measure_all(logs, args.runs, scratch)
         if "limits" in args.names:
