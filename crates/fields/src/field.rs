@@ -155,7 +155,9 @@ impl<const N: usize> Iterator for Windows<'_, N> {
     fn next(&mut self) -> Option<Window<N>> {
         #[cold]
         fn padded<const N: usize>(rest: &[u8]) -> [u8; N] {
-            std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0))
+            let mut bytes = [0; N];
+            bytes[..rest.len()].copy_from_slice(rest);
+            bytes
         }
         let rest = self.0;
         if rest.is_empty() {

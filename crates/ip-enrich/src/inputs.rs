@@ -128,6 +128,9 @@ impl<'a> Inputs<'a> {
         values: &[Named<Value>],
         usual_sums: Option<UsualSums>,
     ) -> Result<&'a Summing<'a>, Failure> {
+        if let Some(result) = self.result.get() {
+            return Ok(result);
+        }
         let names = self.job.names(values)?;
         Ok(self.result.get_or_init(|| {
             let aggregator = Aggregator::new(&names.kinds(), self.budget, self.when_full);

@@ -78,10 +78,13 @@ impl Found {
     pub(crate) fn push_all(
         &mut self,
         entries: &[Entry<'_>],
-        mut column: impl FnMut(usize, &mut Vec<Span>),
+        mut column: impl FnMut(usize, &mut Cells, &mut Vec<Span>),
     ) {
         if !entries.is_empty() {
-            self.columns.iter_mut().enumerate().for_each(|(wanted, spans)| column(wanted, spans));
+            self.columns
+                .iter_mut()
+                .enumerate()
+                .for_each(|(wanted, spans)| column(wanted, &mut self.cells, spans));
             self.places.extend(entries.iter().map(Entry::place));
         }
     }

@@ -4,7 +4,8 @@
 use std::borrow::Cow;
 
 use fearless_simd::prelude::*;
-use fearless_simd::u8x32;
+use fearless_simd::{Level, dispatch, u8x32};
+use fields::Field;
 use memchr::memchr2;
 
 /// What stands between two parts.
@@ -16,17 +17,27 @@ const ESCAPES: [(u8, u8); 5] =
 
 /// Appends `part`, escaped, to `key`.
 pub fn push_part(key: &mut Vec<u8>, part: &[u8]) {
-    // Without an early exit, the compiler makes vectors of this.
-    let is_special = |byte| ESCAPES.iter().fold(false, |any, (plain, _)| any | (plain == byte));
-    if !part.iter().fold(false, |any, byte| any | is_special(byte)) {
-        return key.extend_from_slice(part);
-    }
-    for &byte in part {
-        match ESCAPES.iter().find(|(plain, _)| *plain == byte) {
-            Some(&(_, letter)) => key.extend([b'\\', letter]),
-            None => key.push(byte),
+    let mut copied = 0;
+    for (number, window) in Field::from(part).windows().enumerate() {
+        let mut found = window.inside
+            & dispatch!(Level::baseline(), simd => may_be_escaped(u8x32::load_array(simd, window.bytes)));
+        while found != 0 {
+            let at = 32 * number + found.trailing_zeros() as usize;
+            if let Some(&(_, letter)) = ESCAPES.iter().find(|(plain, _)| *plain == part[at]) {
+                key.extend_from_slice(&part[copied..at]);
+                key.extend([b'\\', letter]);
+                copied = at + 1;
+            }
+            found &= found - 1;
         }
     }
+    key.extend_from_slice(&part[copied..]);
+}
+
+/// A bit for each byte of [`ESCAPES`], and for a few others.
+#[inline(always)]
+fn may_be_escaped<S: Simd>(bytes: u8x32<S>) -> u64 {
+    (bytes.simd_le(b'\r') | bytes.simd_eq(b',') | bytes.simd_eq(b'\\')).to_bitmask()
 }
 
 /// Whether the first `len` bytes of `window` are UTF-8 that needs no escape, and has no padding.
@@ -40,8 +51,7 @@ pub(crate) fn is_plain<S: Simd>(simd: S, window: &[u8; 64], len: usize) -> bool 
     for (number, half) in window.as_chunks().0.iter().enumerate() {
         if number == 0 || len > 32 {
             let bytes = u8x32::load_array_ref(simd, half);
-            let is_escaped = bytes.simd_le(b'\r') | bytes.simd_eq(b',') | bytes.simd_eq(b'\\');
-            escaped |= is_escaped.to_bitmask() << (32 * number);
+            escaped |= may_be_escaped(bytes) << (32 * number);
             doubtful |= (bytes - b'!').simd_gt(0x7f - b'!').to_bitmask() << (32 * number);
         }
     }

@@ -14,8 +14,18 @@ use memchr::memchr;
 use crate::cut::cells::{Cells, MOST_FIELDS};
 use crate::cut::gbk;
 
+/// What the lines of a block that are not odd may have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Quotes {
+    None,
+    /// A quote at each end of a field.
+    Around,
+    /// Those, and pairs between them that stand for one.
+    AroundAndPaired,
+}
+
 /// Marks the delimiters outside quotes. A line is odd unless each of its quotes is at one end of a
-/// field that has another at its other end, and none between.
+/// field that has another at its other end, or is half of a pair between those.
 pub(crate) struct QuotedSyntax {
     delimiter: u8,
     /// Of the last byte of the previous chunk: all ones if it was inside quotes.
@@ -24,12 +34,29 @@ pub(crate) struct QuotedSyntax {
     was_boundary: u64,
     /// 1 if it closed a field.
     was_closing: u64,
-    pub(crate) saw_quote: bool,
+    saw_quote: bool,
+    pairs: u64,
 }
 
 impl QuotedSyntax {
     pub(crate) fn new(delimiter: u8) -> Self {
-        Self { delimiter, was_inside: 0, was_boundary: 1, was_closing: 0, saw_quote: false }
+        Self {
+            delimiter,
+            was_inside: 0,
+            was_boundary: 1,
+            was_closing: 0,
+            saw_quote: false,
+            pairs: 0,
+        }
+    }
+
+    /// What it has seen.
+    pub(crate) fn quotes(&self) -> Quotes {
+        match (self.saw_quote, self.pairs) {
+            (false, _) => Quotes::None,
+            (true, 0) => Quotes::Around,
+            (true, _) => Quotes::AroundAndPaired,
+        }
     }
 }
 
@@ -52,8 +79,11 @@ impl Syntax for QuotedSyntax {
             }
             marks &= !inside;
             let (opening, closing, boundaries) = (quotes & inside, quotes & !inside, marks | ends);
-            oddities |= opening & !(boundaries << 1 | self.was_boundary);
-            oddities |= (closing << 1 | self.was_closing) & !boundaries;
+            // A pair looks like the end of a quoted text, and the start of the next.
+            let after_closing = closing << 1 | self.was_closing;
+            self.pairs |= opening & after_closing;
+            oddities |= opening & !(boundaries << 1 | self.was_boundary | after_closing);
+            oddities |= after_closing & !(boundaries | opening);
             (self.was_inside, self.was_closing) = ((inside >> 63).wrapping_neg(), closing >> 63);
         }
         self.was_boundary = (marks | ends) >> 63;
@@ -154,11 +184,24 @@ impl Dialect<'_> {
     }
 }
 
-fn halve_quotes(mut inside: &[u8], out: &mut Vec<u8>) {
-    while let Some(at) = memchr(b'"', inside) {
-        out.extend_from_slice(&inside[..=at]);
-        inside = &inside[at + 1..];
-        inside = inside.strip_prefix(b"\"").unwrap_or(inside);
+impl Quotes {
+    /// The field that a `piece` of a line that is not odd stands for.
+    #[inline(always)]
+    pub(crate) fn undo(self, text: &[u8], piece: Span, cells: &mut Cells) -> Span {
+        let quote = u32::from(self != Self::None && text.get(piece.start as usize) == Some(&b'"'));
+        let inside = Span { start: piece.start + quote, end: piece.end - quote };
+        match self == Self::AroundAndPaired && quote == 1 && text[inside.range()].contains(&b'"') {
+            true => cells.keep(text, |out| halve_quotes(&text[inside.range()], out)),
+            false => inside,
+        }
     }
-    out.extend_from_slice(inside);
+}
+
+fn halve_quotes(inside: &[u8], out: &mut Vec<u8>) {
+    let mut is_second = false;
+    out.extend(inside.iter().filter(|&&byte| {
+        let is_kept = !(is_second && byte == b'"');
+        is_second = is_kept && byte == b'"';
+        is_kept
+    }));
 }

@@ -8,7 +8,7 @@ use lines::{Chunk, Index, Line, Syntax};
 use crate::block::Entry;
 use crate::column::Column;
 use crate::cut::cells::{Cells, MOST_FIELDS, TOO_MANY_FIELDS};
-use crate::cut::csv::{Dialect, QuotedSyntax};
+use crate::cut::csv::{Dialect, QuotedSyntax, Quotes};
 use crate::cut::{gbk, words};
 use crate::misfit::Misfit;
 
@@ -66,12 +66,12 @@ impl Cutter {
         matches!(&self.delimiter, Delimiter::Exactly(bytes) if gbk::can_be_trail(bytes[0]))
     }
 
-    /// Indexes `text`, and gives whether the pieces of lines that are not odd may be quoted.
+    /// Indexes `text`, and tells which quotes the pieces of lines that are not odd may have.
     /// Hadoop's keys are not fields, so where there are some, every line with a quote is odd.
-    pub(crate) fn scan(&self, index: &mut Index, text: &[u8], has_keys: bool) -> bool {
+    pub(crate) fn scan(&self, index: &mut Index, text: &[u8], has_keys: bool) -> Quotes {
         match &self.delimiter {
             Delimiter::Exactly(bytes) if bytes.len() == 1 && self.has_quoting && !has_keys => {
-                return index.scan(text, QuotedSyntax::new(bytes[0])).saw_quote;
+                return index.scan(text, QuotedSyntax::new(bytes[0])).quotes();
             }
             Delimiter::Exactly(bytes) => {
                 index.scan(
@@ -83,14 +83,7 @@ impl Cutter {
                 index.scan(text, words::WordSyntax::NEW);
             }
         }
-        false
-    }
-
-    /// The field after `number` marks, in a line that is not odd. `may_be_quoted` is from the scan.
-    #[inline(always)]
-    pub(crate) fn piece(text: &[u8], line: &Line<'_>, number: usize, may_be_quoted: bool) -> Span {
-        let piece = line.piece(number).into();
-        if may_be_quoted { unquoted(text, piece) } else { piece }
+        Quotes::None
     }
 
     /// Appends the field in `column` of each of `entries`, which are not odd and have that column.
@@ -99,7 +92,8 @@ impl Cutter {
         text: &[u8],
         entries: &[Entry<'_>],
         column: Column,
-        may_be_quoted: bool,
+        quotes: Quotes,
+        cells: &mut Cells,
         spans: &mut Vec<Span>,
     ) {
         let lines = entries.iter().map(|entry| &entry.line);
@@ -112,8 +106,8 @@ impl Cutter {
                 spans.extend(lines.map(|line| Span::from(line.piece(number))))
             }
         }
-        if may_be_quoted {
-            spans[start..].iter_mut().for_each(|span| *span = unquoted(text, *span));
+        if quotes != Quotes::None {
+            spans[start..].iter_mut().for_each(|span| *span = quotes.undo(text, *span, cells));
         }
     }
 
@@ -123,7 +117,7 @@ impl Cutter {
         &self,
         text: &[u8],
         line: &Line<'_>,
-        may_be_quoted: bool,
+        quotes: Quotes,
         cells: &mut Cells,
     ) {
         cells.spans.clear();
@@ -140,9 +134,10 @@ impl Cutter {
                 cells.spans.push((start..line.end).into());
             }
             _ => {
-                let pieces =
-                    (0..line.marks.len() + 1).map(|n| Self::piece(text, line, n, may_be_quoted));
-                cells.spans.extend(pieces);
+                for number in 0..line.marks.len() + 1 {
+                    let span = quotes.undo(text, line.piece(number).into(), cells);
+                    cells.spans.push(span);
+                }
             }
         }
     }
@@ -179,11 +174,4 @@ impl Cutter {
         let Delimiter::Exactly(delimiter) = &self.delimiter else { return None };
         Some(Dialect { delimiter, has_quoting: self.has_quoting, is_gbk: false })
     }
-}
-
-/// A piece of a line that is not odd, without its quotes: it has one at each end, or none.
-#[inline(always)]
-fn unquoted(text: &[u8], Span { start, end }: Span) -> Span {
-    let quote = u32::from(text.get(start as usize) == Some(&b'"'));
-    Span { start: start + quote, end: end - quote }
 }

@@ -8,5 +8,6 @@ pub(crate) mod nearby;
 pub(crate) mod words;
 
 pub(crate) use cells::{Cells, MOST_FIELDS};
+pub(crate) use csv::Quotes;
 pub(crate) use cutter::Cutter;
 pub use cutter::Delimiter;

@@ -9,7 +9,7 @@ use memchr::{memchr2, memmem, memrchr2};
 
 use crate::block::{BATCH, Block, Entry, without_bom, without_key};
 use crate::column::{Column, FieldId};
-use crate::cut::{Cells, Cutter, Delimiter};
+use crate::cut::{Cells, Cutter, Delimiter, Quotes};
 use crate::error::FieldError;
 use crate::format::{Facts, Format, Naming, Order, Row, Shape, Splitter};
 use crate::found::{Event, Found};
@@ -138,9 +138,10 @@ impl Section {
     }
 
     /// Whether each wanted field is one stretch of a line that is not odd.
-    fn has_columns(&self, may_be_quoted: bool) -> bool {
-        let is_one =
-            |&[first, last]: &[usize; 2]| first == last || first + 1 == last && !may_be_quoted;
+    fn has_columns(&self, quotes: Quotes) -> bool {
+        let is_one = |&[first, last]: &[usize; 2]| {
+            first == last || first + 1 == last && quotes == Quotes::None
+        };
         self.cells.iter().flatten().all(is_one)
     }
 }
@@ -182,7 +183,7 @@ impl Splitter for Order<'_> {
     fn split(&self, block: Block<'_>, index: &mut Index, found: &mut Found) {
         let text = block.text;
         let cutter = cutter(self.heading);
-        let may_be_quoted = cutter.scan(index, text, block.has_keys);
+        let quotes = cutter.scan(index, text, block.has_keys);
         let mut section = Section::new(block.directive, &self.wanted);
         let mut entries = block.entries(index, false);
         let mut room = [Entry::default(); BATCH];
@@ -193,15 +194,15 @@ impl Splitter for Order<'_> {
                         && entry.line.marks.len() + 1 == section.names.len()
                         && text.get(entry.line.start) > Some(&b'#')
                 };
-                let takes_pieces = !self.whole_records && section.has_columns(may_be_quoted);
+                let takes_pieces = !self.whole_records && section.has_columns(quotes);
                 let count =
                     if takes_pieces { batch.iter().take_while(is_plain).count() } else { 0 };
                 let plain;
                 (plain, batch) = batch.split_at(count);
-                found.push_all(plain, |wanted, spans| match section.cells[wanted] {
+                found.push_all(plain, |wanted, cells, spans| match section.cells[wanted] {
                     None => spans.extend(plain.iter().map(|_| Span::ABSENT)),
                     Some([only, same]) if only == same => {
-                        Cutter::pieces(text, plain, Column::At(only), may_be_quoted, spans);
+                        Cutter::pieces(text, plain, Column::At(only), quotes, cells, spans);
                     }
                     Some([date, clock]) => {
                         spans.extend(plain.iter().map(|Entry { line, .. }| {

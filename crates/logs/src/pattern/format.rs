@@ -134,7 +134,7 @@ impl<K: Kind> Splitter for PatternSplitter<'_, K> {
             let mut next = 0;
             while next < batch.len() {
                 let rows = next..Self::end_of_plain(text, batch, &sheet, next);
-                found.push_all(&batch[rows.clone()], |wanted, spans| {
+                found.push_all(&batch[rows.clone()], |wanted, _, spans| {
                     let (column, start) = (self.columns[wanted], spans.len());
                     sheet.column(column, rows.clone(), spans);
                     if let Column::Within(_, piece) = column {

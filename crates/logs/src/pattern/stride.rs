@@ -275,3 +275,82 @@ impl<S: Simd> Rows<'_, S> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use lines::Index;
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+    use proptest::sample::select;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::block::Block;
+    use crate::pattern::matcher::add_words;
+
+    /// Formats, each with a line that fits it.
+    const EXAMPLES: [(&str, &str); 5] = [
+        (
+            r#"$remote_addr $remote_ident $remote_user [$time_local] "$request" $status $bytes_sent"#,
+            r#"1.2.3.4 - - [18/Sep/2026:11:57:06 +0800] "GET /a HTTP/1.1" 200 51"#,
+        ),
+        (
+            r#"[$time_local] $remote_user|$a $time $upstream_addr "$request""#,
+            r#"[18/Sep/2026:11:57:06 +0800] -|a 2026-09-18 11:57:06 a, b "GET /""#,
+        ),
+        (
+            r#"escape=json '$remote_user $time_iso8601|$b "$c" $bytes_sent-$d'"#,
+            r#"- 2026-09-18T11:57:06+08:00|b "c" 5-d"#,
+        ),
+        (
+            "$a and here is text of more than 32 bytes $b]$bytes_sent $c",
+            "a and here is text of more than 32 bytes b]- c",
+        ),
+        (r#"$remote_addr - $remote_user ["$a" $b]"#, r#"::1 -  ["a" b]"#),
+    ];
+
+    /// The rows of `text` that the stride takes. It panics unless the matcher agrees on each.
+    fn count_taken(template: &Template, text: &[u8]) -> usize {
+        let (stride, mut index, mut sheet) =
+            (Stride::new(template), Index::default(), Sheet::new());
+        index.scan(text, stride.syntax);
+        let batch = Vec::from_iter(Block { text, ..Block::default() }.entries(&index, false));
+        stride.fit(text, &batch, usize::MAX, &mut sheet);
+        let taken = batch.iter().enumerate().filter(|&(row, _)| sheet.ends[row] != MISFIT);
+        let check = |&(row, entry): &(usize, &Entry<'_>)| {
+            let mut spans = Vec::new();
+            let end = template.fit(text, entry.range(), false, &mut spans);
+            assert_eq!(end.ok(), Some(sheet.ends[row] as usize), "row {row}");
+            if template.has_more {
+                add_words(text, &entry.line, sheet.ends[row] as usize, usize::MAX, &mut spans);
+            }
+            let cells = &sheet.cells[..sheet.widths[row] as usize];
+            assert_eq!(Vec::from_iter(cells.iter().map(|cells| cells[row])), spans, "row {row}");
+        };
+        taken.inspect(check).count()
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 5000, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn the_matcher_agrees_on_every_line_that_is_taken(
+            (format, line) in select(&EXAMPLES[..]),
+            words in prop::option::of(r#"( ?( "[a ]{0,70}"| \[a ?\]| a{1,40}|")){0,3}"#),
+            changes in vec((0..400usize, 0..3usize, "[ \"\\]\\[,|a1\n-]{0,2}"), 0..3),
+        ) {
+            let template = crate::pattern::parse(format).unwrap();
+            let template = if words.is_some() { template.of_layout() } else { template };
+            let mut text = format!("{line}{}\n", words.as_deref().unwrap_or("")).repeat(3);
+            for (at, length, new) in &changes {
+                let start = at % text.len();
+                text.replace_range(start..text.len().min(start + length), new);
+            }
+            // The last bytes of a block are left to the matcher.
+            let taken = count_taken(&template, format!("{text}\n{}", " ".repeat(128)).as_bytes());
+            if changes.is_empty() && words.is_none() && Stride::new(&template).is_usable {
+                prop_assert_eq!(taken, 3);
+            }
+        }
+    }
+}

@@ -8,7 +8,7 @@ use lines::Index;
 
 use crate::block::{BATCH, Block, Entry};
 use crate::column::Column;
-use crate::cut::{Cells, Cutter, Delimiter, MOST_FIELDS};
+use crate::cut::{Cells, Cutter, Delimiter, MOST_FIELDS, Quotes};
 use crate::format::{Facts, Naming, Order, Splitter};
 use crate::found::{Event, Found};
 use crate::heading::Heading;
@@ -69,7 +69,7 @@ impl<'a, K: Kind> TableSplitter<'a, K> {
         text: &[u8],
         entries: &[Entry<'_>],
         widths: Range<usize>,
-        may_be_quoted: bool,
+        quotes: Quotes,
     ) -> usize {
         let sorter = self.sorter.as_ref().map(|sorter| (sorter, sorter.probe()));
         for (count, Entry { line, is_odd, .. }) in entries.iter().enumerate() {
@@ -80,7 +80,7 @@ impl<'a, K: Kind> TableSplitter<'a, K> {
             if let Some((sorter, probe)) = sorter {
                 let Some(probe) = probe.index(width) else { return count };
                 let lead = |at: usize| match text.get(at) {
-                    Some(b'"') if may_be_quoted => text.get(at + 1).copied(),
+                    Some(b'"') if quotes != Quotes::None => text.get(at + 1).copied(),
                     byte => byte.copied(),
                 };
                 match (lead(line.start), lead(line.piece(probe).start)) {
@@ -98,7 +98,7 @@ impl<'a, K: Kind> TableSplitter<'a, K> {
         &self,
         text: &[u8],
         entry: &Entry<'_>,
-        may_be_quoted: bool,
+        quotes: Quotes,
         found: &mut Found,
     ) -> Result<(), Misfit> {
         let (line, bytes) = (&entry.line, &text[entry.range()]);
@@ -109,7 +109,7 @@ impl<'a, K: Kind> TableSplitter<'a, K> {
             let is_open = self.cutter.split(text, line, entry.may_be_gbk, &mut found.cells)?;
             self.note_quotes(text, entry, is_open, found);
         } else {
-            self.cutter.split_plain(text, line, may_be_quoted, &mut found.cells);
+            self.cutter.split_plain(text, line, quotes, &mut found.cells);
         }
         let cells = &mut found.cells;
         let fit = K::complete(text, line, cells);
@@ -185,10 +185,10 @@ impl<'a, K: Kind> TableSplitter<'a, K> {
 
 impl<K: Kind> Splitter for TableSplitter<'_, K> {
     fn split(&self, block: Block<'_>, index: &mut Index, found: &mut Found) {
-        let may_be_quoted = self.cutter.scan(index, block.text, block.has_keys);
+        let quotes = self.cutter.scan(index, block.text, block.has_keys);
         let text = block.text;
         let needs_cells = self.time.is_some()
-            || self.keeps_cells && (may_be_quoted || self.cutter.byte().is_none());
+            || self.keeps_cells && (quotes != Quotes::None || self.cutter.byte().is_none());
         let takes_pieces = self.cutter.marks_every_field() && !needs_cells;
         // A plain line has every column, and every cell that is to be written.
         let (fewest, most) = (*self.widths.start(), *self.widths.end());
@@ -202,17 +202,13 @@ impl<K: Kind> Splitter for TableSplitter<'_, K> {
         while let Some(mut batch) = entries.next_batch(&mut room) {
             while !batch.is_empty() {
                 let plain;
-                (plain, batch) = batch.split_at(self.count_plain(
-                    text,
-                    batch,
-                    plain_widths.clone(),
-                    may_be_quoted,
-                ));
-                found.push_all(plain, |wanted, spans| {
-                    Cutter::pieces(text, plain, self.columns[wanted], may_be_quoted, spans);
+                (plain, batch) =
+                    batch.split_at(self.count_plain(text, batch, plain_widths.clone(), quotes));
+                found.push_all(plain, |wanted, cells, spans| {
+                    Cutter::pieces(text, plain, self.columns[wanted], quotes, cells, spans);
                 });
                 if let Some(entry) = batch.split_off_first()
-                    && let Err(misfit) = self.read(text, entry, may_be_quoted, found)
+                    && let Err(misfit) = self.read(text, entry, quotes, found)
                 {
                     found.misfits.push((entry.place(), misfit));
                 }

@@ -2,7 +2,8 @@
 //! itself, and the cache misses of many insertions overlap. With a million members, a hashbrown set
 //! takes at least 1.4 times as long.
 //!
-//! While members arrive in ascending order, as they do from sorted pairs, they are only appended.
+//! Members that arrive in ascending runs, as they do from pairs and from other totals, have few
+//! repeats. They are only appended to a list, for as long as that takes little of the memory.
 
 use std::ops::Range;
 
@@ -18,6 +19,8 @@ use crate::kinds::collection::{Counter, PlacedMember};
 
 /// How many members the smallest hash set is meant for.
 const FIRST_CAPACITY: usize = 640;
+/// Members whose runs are shorter than this on average are taken to be in no order.
+const SHORTEST_RUN: usize = 8;
 /// How many members ahead a line is asked for.
 const LEAD: usize = 32;
 
@@ -26,8 +29,8 @@ pub(super) struct Members {
     memory: Option<MmapMut>,
     shape: Shape,
     len: usize,
-    /// The last member that was appended, without its count.
-    last: PlacedMember,
+    /// The last member without its count, as long as all have ascended.
+    last: Option<PlacedMember>,
     most_members: usize,
 }
 
@@ -51,7 +54,7 @@ impl Members {
     pub(super) fn new(memory: usize) -> Self {
         // While the largest hash set is filled, a list of the same members may still be there.
         let most_members = (memory / (26 + 16)).max(FIRST_CAPACITY);
-        Self { memory: None, shape: Shape::default(), len: 0, last: 0, most_members }
+        Self { memory: None, shape: Shape::default(), len: 0, last: Some(0), most_members }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -69,8 +72,11 @@ impl Members {
         members: &[PlacedMember],
         counter: Counter,
     ) -> Result<(), Error> {
-        let Some(&last) = members.last() else { return Ok(()) };
-        let shape = self.shape_for(members, counter);
+        if members.is_empty() {
+            return Ok(());
+        }
+        let is_hashed = self.shape.is_hashed || !self.keeps_listing(members, counter);
+        let shape = self.shape_for(members, counter, is_hashed);
         if shape != self.shape {
             self.reshape(shape)?;
         }
@@ -79,20 +85,26 @@ impl Members {
             true => self.put(members, |it| u128::new(it, counter, hasher), counter),
             false => self.put(members, |it| u64::new(it, counter, hasher), counter),
         }
-        self.last = counter.without_count(last);
         Ok(())
     }
 
+    /// Whether the list can take `members`, which it has not yet been given.
+    fn keeps_listing(&mut self, members: &[PlacedMember], counter: Counter) -> bool {
+        let bare = |at: usize| counter.without_count(members[at]);
+        let runs = 1 + (1..members.len()).filter(|&at| bare(at - 1) >= bare(at)).count();
+        self.last =
+            self.last.filter(|&last| runs == 1 && last < bare(0)).map(|_| bare(members.len() - 1));
+        // Sorting drops repeats, but cannot add up their counts.
+        let may_repeat = counter.bits == 0 && self.len + members.len() < self.most_members / 2;
+        self.last.is_some() || may_repeat && runs <= members.len().div_ceil(SHORTEST_RUN)
+    }
+
     /// The least shape that can take `members` as well.
-    fn shape_for(&self, members: &[PlacedMember], counter: Counter) -> Shape {
-        let Shape { mut is_wide, mut is_hashed, mut capacity } = self.shape;
+    fn shape_for(&self, members: &[PlacedMember], counter: Counter, is_hashed: bool) -> Shape {
+        let Shape { mut is_wide, mut capacity, .. } = self.shape;
         is_wide = is_wide
             || counter.bits > 0
             || members.iter().fold(0, |bits, &it| bits | it as u64) >> 32 != 0;
-        let bare = || members.iter().map(|&member| counter.without_count(member));
-        is_hashed = is_hashed
-            || ![self.last].into_iter().chain(bare()).is_sorted_by(|one, next| one < next);
-
         let wanted = self.len + members.len();
         if wanted > capacity || is_hashed != self.shape.is_hashed {
             // A list's room costs nothing until it is used.
@@ -156,17 +168,31 @@ impl Members {
     }
 
     fn sort_as<T: Slot>(&mut self, mut note_set: impl FnMut(usize, Range<usize>)) {
+        let is_hashed = self.shape.is_hashed;
         let slots = self.gather::<T>();
         slots.iter_mut().for_each(|slot| *slot = slot.sortable());
-        slots.sort_unstable();
-        let (set_of, mut start) = (|slot: &T| (slot.member() >> 64) as usize, 0);
-        for set in slots.chunk_by(|one, next| set_of(one) == set_of(next)) {
-            note_set(set_of(&set[0]), start..start + set.len());
-            start += set.len();
+        // The stable sort merges the runs, in the memory that a hash set would have taken.
+        if is_hashed {
+            slots.sort_unstable()
+        } else {
+            slots.sort()
         }
+
+        let (mut previous, mut start, mut len) = (0, 0, 0);
         for at in 0..slots.len() {
-            cast_slice_mut(slots)[at] = slots[at].member() as u64;
+            let member = slots[at].member();
+            if at > 0 && member >> 64 != previous >> 64 {
+                note_set((previous >> 64) as usize, start..len);
+                start = len;
+            }
+            cast_slice_mut(slots)[len] = member as u64;
+            len += usize::from(member != previous);
+            previous = member;
         }
+        if len > 0 {
+            note_set((previous >> 64) as usize, start..len);
+        }
+        self.len = len;
     }
 
     pub(super) fn sorted(&self) -> &[u64] {
