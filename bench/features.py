@@ -36,7 +36,9 @@ def measure_all(logs: Logs, runs: int, scratch: Path) -> None:
     for size in sizes:
         (scratch / str(size)).mkdir()
         shop.write(logs, size, scratch / str(size))
-    program = f"ip-enrich --max-bad 0 --db {quoted(logs.database)} --db {quoted(logs.ipv6_database)}"
+    program = (
+        f"ip-enrich --max-bad 0 --db {quoted(logs.database)} --db {quoted(logs.ipv6_database)}"
+    )
     measure.heading("`ip-enrich …`", *(f"{size:,} records" for size in sizes))
     for command in COMMANDS:
         typed = f"{program} {command.replace('FORMAT', shlex.quote(shop.FORMAT))} >/dev/null"

@@ -55,18 +55,25 @@ def measure_memory(keys: int) -> None:
     measure.row(f"Peak resident memory as a task, {keys:,} distinct keys", peaks)
 
 
-def measure_distinct_memory(values: int) -> None:
-    """So many different texts under one key, and then 30 under each key."""
-    job = f"{AS_TASK} ip-enrich --delimiter , --by 1 --sum distinct:2"
-    for keys, words in [(1, "one key"), (values // 30, f"{values // 30:,} keys")]:
-        records = f"""awk '{{ print $1 % {keys} ",v" $1 }}'"""
-        total = """awk -F '[\t;]' '{ total += $2 } END { printf "%d", total }'"""
+def count_distinct(keys: int, values: int) -> measure.Cost:
+    """So many different texts, dealt out in turn among so many keys."""
+    with tempfile.NamedTemporaryFile() as log:
+        measure.run([f"seq {values}", f"""awk '{{ print $1 % {keys} ",v" $1 }}' >{log.name}"""])
+        job = f"{AS_TASK} ip-enrich --delimiter , --by 1 --sum distinct:2 {log.name}"
         finish = f"{AS_TASK} traffic-report --format tsv --no-header"
-        cost = measure.run([f"seq {values}", records, job, finish, total])
-        if int(cost.printed) != values:
-            sys.exit(f"{values} distinct values became {cost.printed}")
-        peaks = f"`ip-enrich` {cost.memories[2]:.0f} MB, `traffic-report` {cost.memories[3]:.0f} MB"
-        measure.row(f"The same, {values:,} distinct values under {words}", peaks)
+        cost = measure.run([job, finish, """awk -F '\t' '{ n += $2 } END { printf "%d", n }'"""])
+    if int(cost.printed) != values:
+        sys.exit(f"{values} distinct values became {cost.printed}")
+    return cost
+
+
+def measure_distinct(values: int) -> None:
+    """All under one key, and then 30 under each key. Each is timed on a tenth as well."""
+    for keys, words in [(1, "one key"), (values // 30, f"{values // 30:,} keys")]:
+        cost, tenth = count_distinct(keys, values), count_distinct(-(-keys // 10), values // 10)
+        peaks = f"`ip-enrich` {cost.memories[0]:.0f} MB, `traffic-report` {cost.memories[1]:.0f} MB"
+        took = f"{cost.wall:.1f} s, {cost.wall / tenth.wall:.0f} times as long as a tenth"
+        measure.row(f"The same, {values:,} distinct values under {words}", f"{peaks}; {took}")
 
 
 def measure_report(logs: Logs, runs: int) -> None:
@@ -103,6 +110,6 @@ def measure_all(logs: Logs, runs: int, cache: Path) -> None:
     measure.heading("Measure", "Result")
     measure_start_up(cache)
     measure_memory(3 * logs.records)
-    measure_distinct_memory(3 * logs.records)
+    measure_distinct(3 * logs.records)
     measure_report(logs, runs)
     measure_lookup(logs, runs)

@@ -15,7 +15,7 @@ NOWHERE = Path("/dev/null")
 
 
 def heading() -> None:
-    measure.heading("Job", "Ours", *PEERS, "Faster by", "Less CPU by", "Less memory by")
+    measure.heading("Job", "`wc -l`", "Ours", *PEERS, "Faster by", "Less CPU by", "Less memory by")
 
 
 def times(ratio: float) -> str:
@@ -24,13 +24,19 @@ def times(ratio: float) -> str:
 
 def report(job: str, costs: dict[str, Cost]) -> None:
     """The ratios are to the fastest peer."""
-    ours = costs.pop("ours")
+    ours, reading = costs.pop("ours"), costs.pop("wc", None)
     best = min(costs.values(), key=lambda cost: cost.wall)
     seconds = [f"{costs[peer].wall:.2f} s" if peer in costs else "" for peer in PEERS]
     ratios = best.wall / ours.wall, best.cpu / ours.cpu, best.memory / ours.memory
     if "datamash" in costs:
         job += f" (datamash: {best.wall:.2f} s)"
-    measure.row(job, f"{ours.wall:.2f} s", *seconds, *map(times, ratios))
+    measure.row(
+        job,
+        f"{reading.wall:.2f} s" if reading else "",
+        f"{ours.wall:.2f} s",
+        *seconds,
+        *map(times, ratios),
+    )
 
 
 def ours(case: Case, logs: Logs, output: Path) -> Cost:
@@ -89,7 +95,10 @@ def compare(case: Case, logs: Logs, runs: int, scratch: Path) -> None:
         (scratch / name).unlink(missing_ok=True)
         return jobs[name](scratch / name if case.to_file else NOWHERE)
 
-    report(case.name, measure.medians({name: partial(timed, name) for name in jobs}, runs))
+    # What it costs one thread to read the log at all.
+    reading = f"wc -l <{quoted(logs.path(case.log))}"
+    contenders = {name: partial(timed, name) for name in jobs}
+    report(case.name, measure.medians({**contenders, "wc": partial(measure.run, [reading])}, runs))
 
 
 def compare_reducers(logs: Logs, runs: int, scratch: Path) -> None:

@@ -37,9 +37,8 @@ pub struct LogFlags {
     pub encoding: Option<&'static Encoding>,
 }
 
-/// One value to clap, which would take a bare `Vec` for many.
-#[derive(Clone, Debug)]
-struct Columns(Vec<String>);
+/// Under its own name, clap takes the list for one value and not for many.
+type Columns = Vec<String>;
 
 impl LogFlags {
     /// What these flags say about a log.
@@ -48,7 +47,7 @@ impl LogFlags {
         Description {
             layout: self.layout.clone().or(self.log_format.clone()).or(delimited),
             header: self.header,
-            columns: self.columns.clone().map(|columns| columns.0).unwrap_or_default(),
+            columns: self.columns.clone().unwrap_or_default(),
             ..Description::default()
         }
     }
@@ -89,8 +88,7 @@ pub fn delimiter(text: &str) -> Result<Delimiter, String> {
 }
 
 fn columns(text: &str) -> Result<Columns, String> {
-    let names = text.split([',', '，']).map(|name| Ok(unescaped(name)?.trim().into()));
-    names.collect::<Result<_, _>>().map(Columns)
+    fields::items(text).map(|name| Ok(unescaped(name)?.trim().into())).collect()
 }
 
 fn unescaped(text: &str) -> Result<String, String> {

@@ -21,6 +21,6 @@ pub use field::{Field, Window};
 pub use name::FieldName;
 pub use notation::{Notation, NumberError};
 pub use request::request_target;
-pub use text::{excerpt, is_missing, unescape};
+pub use text::{excerpt, is_missing, items, unescape};
 pub use text_buffer::TextBuffer;
 pub use texts::{Span, Texts, retain_rows};

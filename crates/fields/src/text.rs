@@ -25,6 +25,11 @@ pub fn excerpt(value: &[u8]) -> String {
     format!("{text:?}")
 }
 
+/// The items of a list, whose commas may be typed on a Chinese keyboard.
+pub fn items(list: &str) -> impl Iterator<Item = &str> {
+    list.split([',', '，']).map(str::trim)
+}
+
 /// Replaces `\t` and `\xNN`, by which a flag says what Hadoop would lose. Any other backslash is
 /// itself.
 ///

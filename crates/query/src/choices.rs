@@ -3,7 +3,7 @@
 use fields::{Field, address};
 use ipnetwork::IpNetwork;
 
-use crate::spelling::{items, unquoted};
+use crate::spelling::unquoted;
 use crate::{Error, Part};
 
 /// Texts and networks, one of which a part may be.
@@ -28,7 +28,7 @@ impl Choices {
             if item.contains('，') && part.operand().is_some() {
                 choices.texts.push(fields::unescape(item));
             }
-            items(item).try_for_each(|item| choices.add(part, item))?;
+            fields::items(item).try_for_each(|item| choices.add(part, item))?;
         }
         choices.texts.sort_unstable();
         let word =

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::named::{our_word, split_name};
-use crate::spelling::{items, restore};
+use crate::spelling::restore;
 use crate::{Error, Named, Operand, Period};
 
 /// The word that stands for `country,province`.
@@ -68,7 +68,7 @@ impl Named<Part> {
 /// Reads a list such as `region,app=5,time:5m`.
 pub fn parts(list: &str) -> Result<Vec<Named<Part>>, Error> {
     let mut parts = Vec::new();
-    for item in items(&restore(list)) {
+    for item in fields::items(&restore(list)) {
         let ((name, typed), mut bare_words) = (split_name(item)?, Vec::new());
         let is_region = |word: &str| (word == REGION && name.is_none()).then_some(());
         let contents = match our_word(typed, &mut bare_words, is_region) {

@@ -30,11 +30,6 @@ pub(crate) fn restore(flag: &str) -> Cow<'_, str> {
     String::from_utf8(bytes).map_or(flag.into(), Cow::Owned)
 }
 
-/// The items of a list, whose commas may be typed on a Chinese keyboard.
-pub(crate) fn items(list: &str) -> impl Iterator<Item = &str> {
-    list.split([',', '，']).map(str::trim)
-}
-
 /// SQL has taught people to quote text.
 pub(crate) fn unquoted(item: &str) -> &str {
     let inside = |quote| item.strip_prefix(quote)?.strip_suffix(quote);

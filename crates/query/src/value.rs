@@ -5,7 +5,7 @@ use std::fmt;
 use pairs::Kind;
 
 use crate::named::{our_word, split_name};
-use crate::spelling::{items, restore};
+use crate::spelling::restore;
 use crate::{Error, Named, Operand, Part};
 
 const COUNT: &str = "count";
@@ -122,7 +122,7 @@ pub fn values(list: &str) -> Result<Vec<Named<Value>>, Error> {
             bare_words,
         })
     };
-    items(&restore(list)).map(value).collect()
+    fields::items(&restore(list)).map(value).collect()
 }
 
 impl fmt::Display for Value {

@@ -157,8 +157,8 @@ impl<K: Kind> PatternSplitter<'_, K> {
     /// The first row from `start` on whose cells in `sheet` are not a record.
     #[inline(never)]
     fn end_of_plain(text: &[u8], batch: &[Entry<'_>], sheet: &Sheet, start: usize) -> usize {
-        for row in start..batch.len().min(BATCH) {
-            let rest = text.get(sheet.ends[row] as usize..batch[row].line.end);
+        for (row, entry) in (start..BATCH).zip(&batch[start..]) {
+            let rest = text.get(sheet.ends[row] as usize..entry.line.end);
             if rest.is_none_or(|rest| K::check(text, |at| sheet.cells[at][row], rest).is_err()) {
                 return row;
             }

@@ -261,9 +261,9 @@ impl<S: Simd> Rows<'_, S> {
         // A variable that is empty before a space may as well be padding.
         let shortest =
             usize::from(step.may_be_padded && step.ends_at_space() && !step.shows_when_empty);
-        for row in 0..batch.len().min(BATCH) {
+        for (row, entry) in (0..BATCH).zip(batch) {
             let at = self.places[row] as usize;
-            if let Some(end) = reach(&batch[row].line, at)
+            if let Some(end) = reach(&entry.line, at)
                 && (!CHECKS_TEXT || after.is_at(text, end))
                 && end >= at + shortest
             {

@@ -82,7 +82,7 @@ proptest! {
 
     #[test]
     fn hostile_lines_are_cut_as_a_plain_splitter_cuts_them(
-        lines in vec(r#"(,|,|"[a,]{0,3}",|"a{60,70}"|a{1,40}|[1中" \\|^]){0,8}"#, 0..12),
+        lines in vec(r#"(,|,|"[a,]{0,3}",|"a{60,70}"|"(a{0,30}""){1,3}",|a{1,40}|[1中" \\|^]){0,8}"#, 0..12),
         delimiter in select(vec![",", "||", "^A", " ", "\x01"]),
         end in select(vec!["\n", "\r\n"]),
     ) {

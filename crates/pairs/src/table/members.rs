@@ -236,3 +236,42 @@ fn hash_into<S: Simd, I: Copy, T: Slot>(
     }
     added
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::*;
+    use crate::kinds::collection::place;
+
+    /// Batches come in and out of order, narrow and wide, so that each shape follows each other one.
+    #[test]
+    fn every_sequence_of_batches_gives_what_a_map_does() {
+        const COUNTED_SET: usize = 3;
+        for seed in 0..2000 {
+            let mut rng = fastrand::Rng::with_seed(seed);
+            let (mut members, mut model) = (Members::new(rng.usize(..200_000)), BTreeMap::new());
+            for number in 0..rng.u64(..12) {
+                let set = if rng.u8(..8) == 0 { COUNTED_SET } else { rng.usize(1..COUNTED_SET) };
+                let counter = Counter { bits: if set == COUNTED_SET { 16 } else { 0 } };
+                let base =
+                    [0, 300 * number, 300 * number, 1 << 40][rng.usize(..(3 + seed % 2) as usize)];
+                let mut values = Vec::from_iter((base..base + 300).filter(|_| rng.bool()));
+                if rng.u8(..8) == 0 {
+                    rng.shuffle(&mut values);
+                }
+                let one = counter.mask() & 1;
+                for value in &values {
+                    *model.entry((set, value << counter.bits)).or_insert(0) += one;
+                }
+                let batch = values.iter().map(|value| place(set, value << counter.bits | one));
+                members.insert(&Vec::from_iter(batch), counter).unwrap();
+            }
+            let mut sets = Vec::new();
+            members.sort(|set, span| sets.extend(span.map(|at| (set, at))));
+            let found = sets.into_iter().map(|(set, at)| (set, members.sorted()[at]));
+            let expected = model.into_iter().map(|((set, value), count)| (set, value | count));
+            assert!(found.eq(expected), "seed {seed}");
+        }
+    }
+}

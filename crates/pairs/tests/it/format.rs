@@ -17,7 +17,7 @@ fn merged(pairs: &str) -> Result<String, Error> {
 fn cell(kind: &str, column: Column, rows: usize) -> String {
     let aggregator = Aggregator::new(&kinds(kind), AMPLE, WhenFull::Spill);
     let (mut share, mut keys) = (aggregator.share(), KeyBatch::default());
-    (0..rows).for_each(|_| keys.push(b""));
+    (0..rows).for_each(|_| keys.push(b""[..].into()));
     share.add(Keys::Each(&keys), &[column]).unwrap();
     let line = String::from_utf8(text(&aggregator.finish([share]).unwrap())).unwrap();
     assert_eq!(merged(&line).unwrap(), line);

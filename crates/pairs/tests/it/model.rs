@@ -111,7 +111,7 @@ impl Job {
             share.add(Keys::Numbered { numbers: &numbers, write_key }, &columns).unwrap();
         } else {
             let mut keys = KeyBatch::default();
-            numbers.iter().for_each(|&number| keys.push(&self.keys[number as usize]));
+            numbers.iter().for_each(|&number| keys.push(self.keys[number as usize][..].into()));
             share.add(Keys::Each(&keys), &columns).unwrap();
         }
     }
