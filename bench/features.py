@@ -1,4 +1,4 @@
-"""Each feature on a small and a large log that it was not tuned to."""
+"""Each feature on a small and a large log, of another shape than the peers are timed on."""
 
 import shlex
 from functools import partial

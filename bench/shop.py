@@ -1,4 +1,4 @@
-"""A shop's logs, as untidy as real ones. Nothing was tuned to them."""
+"""A shop's logs, as untidy as real ones."""
 
 import urllib.parse
 from pathlib import Path
