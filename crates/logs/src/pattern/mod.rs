@@ -1,7 +1,7 @@
 //! Formats whose lines are variables with fixed text between them, as web servers describe theirs.
 //!
 //! `nginx` and `apache` read a server's setting into a `template`, and `stride` or else `matcher`
-//! fits lines to it.
+//! fits lines to it. The former takes a `step` or a `stencil` at a time, and fills a `sheet`.
 
 mod apache;
 mod escape;
@@ -12,6 +12,7 @@ mod nginx;
 mod request;
 mod sheet;
 mod stencil;
+mod step;
 mod stride;
 mod template;
 mod variable;

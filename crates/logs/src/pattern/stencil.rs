@@ -23,7 +23,7 @@ pub(super) struct Stencil {
 impl Stencil {
     /// The stencil of as many of `slots` as have a usual length, from the first, if they are several.
     /// Each must end at the first byte that could end it.
-    pub(super) fn new<'a>(slots: impl Iterator<Item = &'a Slot>) -> Option<Self> {
+    pub(super) fn new(slots: &[Slot]) -> Option<Self> {
         let mut stencil = Self { bytes: [0; 64], expected: 0, len: 0, variables: Vec::new() };
         for slot in slots {
             let (Some(length), Some(&stop)) = (usual_length(&slot.name), slot.after.first()) else {
