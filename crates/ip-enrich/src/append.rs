@@ -92,6 +92,8 @@ impl Appender {
         columns: &Columns<'_>,
         report: &mut BlockReport,
     ) {
+        // Growing by doubling would take twice the memory for a line of many megabytes.
+        report.output.reserve_exact(block.records.text().len() + (64 << 10));
         dispatch!(Level::new(), simd => self.write_rows(simd, block, columns, report));
     }
 
