@@ -157,9 +157,9 @@ fn ordered(part: &Part, orders: [Ordering; 2], value: &str) -> Result<Test, Erro
     }
 }
 
-/// Whether `value` is meant as a number, as `1M`, `500ms` and `1,000` are.
+/// Whether `value` is meant as a number, as `1M`, `500ms`, `5%` and `1,000` are.
 fn is_quantity(value: &str) -> bool {
-    let number = value.trim_end_matches(char::is_alphabetic).trim_end();
+    let number = value.trim_end_matches(|it: char| it.is_alphabetic() || it == '%').trim_end();
     let has_unit = number != value && Decimal::parse(number.as_bytes()).is_some();
     has_unit || value.contains(',') && Notation::Grouped.read(value.as_bytes()).is_ok()
 }
@@ -223,6 +223,7 @@ mod tests {
             "hour<=2026-09-18",
             "bytes>1M",
             "bytes>1,000",
+            "rate>5%",
             "ip>9.0.0.0",
             "agent~(",
         ] {

@@ -49,7 +49,12 @@ impl Filter {
                 let (operator, bound) =
                     (pick(rng, &["<", "<=", ">", ">="]), pick(rng, &cells).clone());
                 let least = bound.number.map(|number| number + pick(rng, &[0, 0, ONE / 2]));
-                let value = least.map_or(bound.text.clone(), decimal);
+                let value = match least {
+                    Some(least) => decimal(least),
+                    // Without quotes, `100%` is refused as a number with a unit.
+                    None if bound.text.ends_with('%') => format!("\"{}\"", bound.text),
+                    None => bound.text.clone(),
+                };
                 let holds = move |it: &Cell| {
                     let order = match least {
                         Some(least) => it.number.map(|number| number.cmp(&least)),
