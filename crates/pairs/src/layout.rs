@@ -74,6 +74,15 @@ impl Layout {
         }
     }
 
+    /// The words of a state that hold the value in `column`.
+    pub(crate) fn words(&self, column: usize, form: Form) -> Range<usize> {
+        let start = |column: usize| match form {
+            Form::Narrow => column,
+            Form::Wide => self.cells.get(column).map_or(self.wide_width, |cell| cell.offset),
+        };
+        start(column)..start(column + 1)
+    }
+
     /// Merges `other` into the state at the start of `state`, which is no narrower. The members of
     /// collections lie elsewhere, and are left to the caller.
     #[inline(always)]

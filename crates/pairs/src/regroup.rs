@@ -9,35 +9,70 @@ use crate::layout::{Form, Layout, span_word};
 use crate::merge::Merger;
 use crate::share::Share;
 use crate::stored::Stored;
-use crate::totals::{Pair, Totals};
+use crate::totals::{Finisher, Pair, Totals};
 
 /// How many bytes of rows are added at once.
 const BLOCK: usize = 64 << 10;
 
+/// Takes each new key that a pair counts under: none, one or several, of any bytes.
+type Emit<'a> = &'a mut dyn FnMut(&[u8]);
+
 impl Totals {
     /// The totals under other keys, such as coarser ones. Their sums may pass 64 bits.
     ///
-    /// `rekey` gets each pair in order, and calls its second argument with each key that the pair
-    /// counts under: none, one or several, of any bytes. With `counts_keys` the result has one more
-    /// value, the number of pairs that went into each key.
+    /// `rekey` gets each key in order, and calls its second argument with each key that it counts
+    /// under. The result has only the values at the positions that `keeps`.
     pub fn regroup(
         &self,
         budget: Budget,
-        counts_keys: bool,
-        mut rekey: impl FnMut(Pair<'_>, &mut dyn FnMut(&[u8])),
+        keeps: impl Fn(usize) -> bool,
+        mut rekey: impl FnMut(&[u8], Emit),
     ) -> Result<Totals, Error> {
-        let kinds: Vec<_> =
-            self.kinds().iter().copied().chain(counts_keys.then_some(Kind::SUM)).collect();
+        self.copy(budget, keeps, false, |merger, emit| {
+            rekey(merger.entry().key().bytes(), emit);
+            Ok(())
+        })
+    }
+
+    /// The same where the new keys depend on the values, all of which are kept. With `counts_keys`
+    /// the result has one more: the number of pairs that went into each key.
+    pub fn regroup_by_values(
+        &self,
+        budget: Budget,
+        counts_keys: bool,
+        mut rekey: impl FnMut(Pair<'_>, Emit),
+    ) -> Result<Totals, Error> {
+        let mut finisher = Finisher::new(&self.layout);
+        // Finishing a collection uses up its members, so that takes a merger of its own.
+        let mut twin = (!self.layout.collections.is_empty()).then(|| self.merger());
+        let rekey = |merger: &Merger<'_>, emit: Emit| {
+            match &mut twin {
+                Some(twin) => twin.advance().and_then(|_| finisher.finish(twin, |_, _, _| Ok(()))),
+                None => finisher.finish_folds(merger),
+            }
+            .map(|()| rekey(finisher.pair(merger), emit))
+        };
+        self.copy(budget, |_| true, counts_keys, rekey)
+    }
+
+    fn copy(
+        &self,
+        budget: Budget,
+        keeps: impl Fn(usize) -> bool,
+        counts_keys: bool,
+        mut rekey: impl FnMut(&Merger<'_>, Emit) -> Result<(), Error>,
+    ) -> Result<Totals, Error> {
+        let columns = Vec::from_iter((0..self.kinds().len()).filter(|&column| keeps(column)));
+        let kinds = columns.iter().map(|&column| self.kinds()[column]);
+        let kinds = Vec::from_iter(kinds.chain(counts_keys.then_some(Kind::SUM)));
         let aggregator = Aggregator::new(&kinds, Budget { threads: 1, ..budget }, WhenFull::Spill);
-        // Finishing a pair uses up its members, so a second merger brings them again.
         let mut merger = self.merger();
-        let mut rows = Rows::new(&aggregator, merger.form, counts_keys);
-        self.for_each(|pair| {
+        let mut rows = Rows::new(&aggregator, &merger, columns, counts_keys);
+        while merger.advance()? {
             rows.keys.clear();
-            rekey(pair, &mut |key| rows.keys.push(key.into()));
-            merger.advance()?;
-            rows.copy_from(&mut merger)
-        })?;
+            rekey(&merger, &mut |key| rows.keys.push(key.into()))?;
+            rows.copy_from(&mut merger)?;
+        }
         rows.share.add_stored(&rows.stored)?;
         aggregator.finish([rows.share])
     }
@@ -47,6 +82,9 @@ impl Totals {
 struct Rows<'a> {
     layout: &'a Layout,
     form: Form,
+    /// The old columns that are kept, and their words in an old state.
+    columns: Vec<usize>,
+    words: Vec<usize>,
     /// The state of a count of 1, or no words if keys are not counted.
     one: Vec<Word>,
     /// The new keys of the current pair.
@@ -56,16 +94,23 @@ struct Rows<'a> {
 }
 
 impl<'a> Rows<'a> {
-    fn new(aggregator: &'a Aggregator<'_>, form: Form, counts_keys: bool) -> Self {
+    fn new(
+        aggregator: &'a Aggregator<'_>,
+        old: &Merger<'_>,
+        columns: Vec<usize>,
+        counts_keys: bool,
+    ) -> Self {
+        let (layout, form) = (&aggregator.layout, old.form);
+        let words = columns.iter().flat_map(|&column| old.layout.words(column, form)).collect();
         let mut one = Vec::new();
         if counts_keys {
             let count = Layout::new(&[Kind::SUM]);
             one.resize(count.width(form), Word::default());
             count.merge(&mut one, form, &[1i64.to_le_bytes()], Form::Narrow);
         }
-        let (layout, mut stored) = (&aggregator.layout, Stored::default());
+        let (keys, mut stored) = (KeyBatch::default(), Stored::default());
         stored.reset(layout, form);
-        Self { layout, form, one, keys: KeyBatch::default(), stored, share: aggregator.share() }
+        Self { layout, form, columns, words, one, keys, stored, share: aggregator.share() }
     }
 
     /// Adds the merger's current state under each of `keys`.
@@ -73,18 +118,19 @@ impl<'a> Rows<'a> {
         if self.keys.is_empty() {
             return Ok(());
         }
-        let layout = merger.layout;
         let (state, stored) = (merger.state(), &mut self.stored);
         for row in 0..self.keys.len() as u32 {
             stored.keys.push(self.keys.entry(row).key());
             let start = stored.states.len();
-            stored.states.extend(state.iter().chain(&self.one));
-            for (cell, _) in &layout.collections {
+            stored.states.extend(self.words.iter().map(|&word| state[word]));
+            stored.states.extend(self.one.iter().copied());
+            for (cell, _) in &self.layout.collections {
                 stored.states[start + cell.offset] = span_word(0..0);
             }
         }
-        for (cell, collection) in &layout.collections {
-            merger.for_members(cell, collection.counter(), |_, members| {
+        for (cell, collection) in &self.layout.collections {
+            let old_cell = &merger.layout.cells[self.columns[cell.column]];
+            merger.for_members(old_cell, collection.counter(), |_, members| {
                 let start = self.stored.members.len();
                 self.stored.members.extend_from_slice(members);
                 for row in 0..self.keys.len() as u32 {

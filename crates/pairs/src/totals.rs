@@ -67,7 +67,7 @@ impl Totals {
         let (mut merger, mut finisher) = (self.merger(), Finisher::new(&self.layout));
         while merger.advance()? {
             finisher.finish(&mut merger, |_, _, _| Ok(()))?;
-            visit(Pair { key: merger.entry().key().bytes(), values: &finisher.values })?;
+            visit(finisher.pair(&merger))?;
         }
         Ok(())
     }
@@ -116,6 +116,11 @@ impl Finisher {
             self.values[cell.column] = value.map_err(|Overflow| overflow(merger))?;
         }
         Ok(())
+    }
+
+    /// The merger's key, with the values that were last finished.
+    pub(crate) fn pair<'a>(&'a self, merger: &'a Merger<'_>) -> Pair<'a> {
+        Pair { key: merger.entry().key().bytes(), values: &self.values }
     }
 
     /// Finishes the values that are not collections.

@@ -58,7 +58,7 @@ pub fn write(
         None => totals,
         Some(parts) => {
             budget.memory /= 2;
-            coarser = merge::to_parts(totals, names.parts.len(), parts, budget)?;
+            coarser = merge::to_parts(totals, names.parts.len(), parts, |_| true, budget)?;
             &coarser
         }
     };

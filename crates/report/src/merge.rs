@@ -18,10 +18,14 @@ impl Total {
     pub fn of(totals: &Totals, plan: &Plan, budget: Budget) -> Result<Self, Error> {
         let mut values: Vec<_> = plan.values.iter().map(Quantity::of_no_records).collect();
         let mut keys = 0;
-        let merged = totals.regroup(budget, false, |_, emit| {
-            keys += 1;
-            emit(b"");
-        })?;
+        let merged = totals.regroup(
+            budget,
+            |_| true,
+            |_, emit| {
+                keys += 1;
+                emit(b"");
+            },
+        )?;
         merged.for_each(|pair| {
             values = pair.values().to_vec();
             Ok::<_, Error>(())
@@ -34,19 +38,21 @@ impl Total {
     }
 }
 
-/// The totals by the parts at these positions. Every key must have `part_count` parts.
+/// The totals by the parts at these positions, with the values that it `keeps`. Every key must have
+/// `part_count` parts.
 pub fn to_parts(
     totals: &Totals,
     part_count: usize,
-    kept: &[usize],
+    positions: &[usize],
+    keeps: impl Fn(usize) -> bool,
     budget: Budget,
 ) -> Result<Totals, Error> {
     let (mut check, mut coarser) = (PartCheck::new(part_count), Vec::new());
-    let merged = totals.regroup(budget, false, |pair, emit| {
-        check.see(pair.key());
+    let merged = totals.regroup(budget, keeps, |key, emit| {
+        check.see(key);
         coarser.clear();
-        for &position in kept {
-            key::push_part(&mut coarser, &row::part(pair.key(), position));
+        for &position in positions {
+            key::push_part(&mut coarser, &row::part(key, position));
             coarser.push(key::SEPARATOR);
         }
         coarser.pop();

@@ -41,6 +41,17 @@ impl Quantity {
         self.terms.len() > 1
     }
 
+    /// Whether it takes the value at `position`.
+    pub fn needs(&self, position: usize) -> bool {
+        self.terms.contains(&position)
+    }
+
+    /// The same quantity, in totals that have only the values that it [needs](Self::needs).
+    pub fn alone(&self) -> Self {
+        let renumbered = |&term: &usize| (0..term).filter(|&before| self.needs(before)).count();
+        Self { terms: self.terms.iter().map(renumbered).collect(), ..self.clone() }
+    }
+
     /// What it is where there are no records: 0 for sums and counts, and nothing for a mean.
     pub fn of_no_records(&self) -> Option<Decimal> {
         (self.kind.adds() || !self.kind.takes_numbers()).then_some(Decimal::ZERO)

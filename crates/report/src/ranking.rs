@@ -80,7 +80,7 @@ fn rank_in_groups(
     // A key that `top` of its neighbours in the group have beaten needs no sorting.
     let mut rivals = top.map(Largest::new);
     let mut check = PartCheck::new(selection.part_count);
-    let ranked = totals.regroup(budget, true, |pair, emit| {
+    let ranked = totals.regroup_by_values(budget, true, |pair, emit| {
         check.see(pair.key());
         if !selection.per.is_empty() {
             std::mem::swap(&mut group, &mut previous_group);
@@ -137,7 +137,7 @@ impl Cut {
         };
         let (mut group, mut group_rank, mut buffer) = (Vec::new(), Vec::new(), Vec::new());
         let (mut place, mut is_group_shown, mut keys_shown) = (0, true, 0);
-        Ok(ranked.regroup(budget, false, |pair, emit| {
+        Ok(ranked.regroup_by_values(budget, false, |pair, emit| {
             let ((role, key), size) =
                 (sort_key::read(pair.key()), selection.measure.of(pair.values()));
             match role {

@@ -70,7 +70,8 @@ impl<'a> Cursor<'a> {
                 prefetch(order.as_slice(), 2 * LEAD);
                 if let Some(&later) = order.as_slice().get(LEAD) {
                     prefetch(words, offset_of(later));
-                    prefetch(words, offset_of(later) + self.width + 2);
+                    // Keys are read in windows of 32 bytes, after the entry's first word.
+                    prefetch(words, offset_of(later) + 4.max(self.width + 2));
                 }
                 Ok(order.next().map(|&item| *offset = offset_of(item)).is_some())
             }
@@ -88,10 +89,10 @@ impl<'a> Cursor<'a> {
     }
 
     /// Appends the next members of `cell`, and says whether more may follow. A key's collections
-    /// must be read in their order, and each to its end.
+    /// must be read in their order, and each to its end or not at all.
     pub(super) fn read_members(&mut self, cell: &Cell, out: &mut Vec<u64>) -> Result<bool, Error> {
         if let Source::Run(reader) = &mut self.source {
-            return reader.read_members(out).map_err(Error::Spill);
+            return reader.read_members(cell, out).map_err(Error::Spill);
         }
         let all = &self.members[span(self.entry().state(self.width)[cell.offset])];
         let unread = &all[self.members_read..];

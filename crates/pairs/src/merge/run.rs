@@ -8,7 +8,7 @@ use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::os::unix::fs::FileExt;
 
 use crate::entry::{Word, head_size};
-use crate::layout::{Form, Layout};
+use crate::layout::{Cell, Form, Layout};
 
 /// The most members that are read at once.
 pub(super) const CHUNK: usize = 1 << 10;
@@ -77,10 +77,7 @@ impl<'a> RunReader<'a> {
 
     /// Reads the next entry, or gives `false` at the end.
     pub(super) fn advance(&mut self) -> io::Result<bool> {
-        while self.unread > 0 {
-            let size = self.read_chunk_len()? * size_of::<u64>();
-            io::copy(&mut self.file.by_ref().take(size as u64), &mut io::sink())?;
-        }
+        self.skip_all_but(0)?;
         if self.file.fill_buf()?.is_empty() {
             return Ok(false);
         }
@@ -92,12 +89,23 @@ impl<'a> RunReader<'a> {
         Ok(true)
     }
 
-    /// Appends the next chunk of members, or gives `false` at the end of a collection.
-    pub(super) fn read_members(&mut self, out: &mut Vec<u64>) -> io::Result<bool> {
+    /// Appends the next chunk of the members of `cell`, or gives `false` at their end.
+    pub(super) fn read_members(&mut self, cell: &Cell, out: &mut Vec<u64>) -> io::Result<bool> {
+        let collections = self.layout.collections.iter();
+        self.skip_all_but(collections.filter(|(it, _)| it.column >= cell.column).count())?;
         let (start, len) = (out.len(), self.read_chunk_len()?);
         out.resize(start + len, 0);
         self.file.read_exact(bytemuck::cast_slice_mut(&mut out[start..]))?;
         Ok(len > 0)
+    }
+
+    /// Passes the members of the entry's collections, until `count` of those are left.
+    fn skip_all_but(&mut self, count: usize) -> io::Result<()> {
+        while self.unread > count {
+            let size = self.read_chunk_len()? * size_of::<u64>();
+            io::copy(&mut self.file.by_ref().take(size as u64), &mut io::sink())?;
+        }
+        Ok(())
     }
 
     fn read_chunk_len(&mut self) -> io::Result<usize> {

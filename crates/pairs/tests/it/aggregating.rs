@@ -89,7 +89,7 @@ fn a_large_state_takes_several_lines_that_merge_in_any_order() {
     let plain = WriteOptions { names: None, with_state: false };
     assert_eq!(totals.write(Vec::new(), plain).unwrap(), 2);
     check(&job, rng, 1);
-    let total = totals.regroup(any_budget(rng), false, |_, emit| emit(b"")).unwrap();
+    let total = totals.regroup(any_budget(rng), |_| true, |_, emit| emit(b"")).unwrap();
     assert_eq!(finished(&total), job.model(|_| vec![Vec::new()]));
 }
 
@@ -114,7 +114,7 @@ fn regrouping_merges_states_and_counts_keys() {
         let job = Job::random(rng, keys, rows);
         let totals = job.aggregate(&job.rows, any_budget(rng), WhenFull::Spill, rng);
         let mut seen = Vec::new();
-        let regrouped = totals.regroup(any_budget(rng), true, |pair, emit| {
+        let regrouped = totals.regroup_by_values(any_budget(rng), true, |pair, emit| {
             seen.push((pair.key().to_vec(), pair.values().to_vec()));
             rekey(pair.key()).iter().for_each(|key| emit(key));
         });
@@ -127,6 +127,17 @@ fn regrouping_merges_states_and_counts_keys() {
             values.push(Some((same.len() as i64).into()));
         }
         assert!(finished(&regrouped.unwrap()) == expected, "seed {seed}");
+
+        let (kinds, mut expected) = (totals.kinds().len(), job.model(rekey));
+        let chosen = [rng.usize(..kinds), rng.usize(..kinds)];
+        let keeps = |column| chosen.contains(&column);
+        let regrouped = totals.regroup(any_budget(rng), keeps, |key, emit| {
+            rekey(key).iter().for_each(|key| emit(key));
+        });
+        for (_, values) in &mut expected {
+            *values = (0..kinds).filter(|&it| keeps(it)).map(|it| values[it]).collect();
+        }
+        assert!(finished(&regrouped.unwrap()) == expected, "seed {seed}, values {chosen:?}");
     }
 }
 

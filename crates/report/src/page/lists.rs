@@ -48,16 +48,20 @@ impl Lists {
     ) -> Result<Self, Error> {
         budget.memory /= 2;
         let mut entry = Vec::new();
-        let entries = totals.regroup(budget, false, |pair, emit| {
-            let Some((list, text)) = classify(pair.key()) else { return };
-            itoa::Buffer::new().format(list).as_bytes().clone_into(&mut entry);
-            entry.push(key::SEPARATOR);
-            key::push_part(&mut entry, &text);
-            emit(&entry);
-        })?;
+        let entries = totals.regroup(
+            budget,
+            |value| measure.needs(value),
+            |key, emit| {
+                let Some((list, text)) = classify(key) else { return };
+                itoa::Buffer::new().format(list).as_bytes().clone_into(&mut entry);
+                entry.push(key::SEPARATOR);
+                key::push_part(&mut entry, &text);
+                emit(&entry);
+            },
+        )?;
         let selection = Selection {
             part_count: 2,
-            measure: measure.clone(),
+            measure: measure.alone(),
             top: Some(top),
             per: vec![0],
             group_order: None,
@@ -71,7 +75,7 @@ impl Lists {
                 Subject::Key(key) => Name::Text(printable(&row::part(key, 1), WIDEST_LABEL).into()),
                 _ => Name::Others(row.keys),
             };
-            let entry = Entry { name, size: measure.of(row.values) };
+            let entry = Entry { name, size: selection.measure.of(row.values) };
             lists.entry(list.expect("a list has a number")).or_default().push(entry);
             Ok(())
         })?;

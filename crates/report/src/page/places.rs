@@ -50,7 +50,9 @@ impl Places {
             return Ok(places);
         }
         budget.memory /= 2;
-        let totals = &merge::to_parts(totals, plan.parts.len(), &kept, budget)?;
+        let needs = |value| scale.measure.needs(value);
+        let totals = &merge::to_parts(totals, plan.parts.len(), &kept, needs, budget)?;
+        let scale = &Scale { measure: &scale.measure.alone(), ..*scale };
         if province.is_some() {
             places.add_provinces(totals, country.is_some(), scale, budget)?;
         }

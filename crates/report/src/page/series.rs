@@ -9,8 +9,8 @@ use query::Period;
 use super::label::period_label;
 use crate::error::Error;
 use crate::language::Language;
-use crate::merge;
 use crate::plan::Plan;
+use crate::row;
 
 /// With more periods than this, the line is of longer ones.
 pub const MOST_POINTS: usize = 800;
@@ -35,20 +35,33 @@ impl Series {
 
     pub fn of(totals: &Totals, plan: &Plan, budget: Budget) -> Result<Option<Self>, Error> {
         let Some((position, period)) = Self::part(plan) else { return Ok(None) };
-        let texts = merge::to_parts(totals, plan.parts.len(), &[position], budget)?;
-        Self::merging(&texts, period, period, budget).map(Some)
+        Self::merging(totals, position, [period, period], budget).map(Some)
     }
 
-    /// Merges totals that are keyed by one period to another.
-    fn merging(totals: &Totals, from: Period, to: Period, budget: Budget) -> Result<Self, Error> {
-        let mut key = Vec::new();
-        let totals = totals.regroup(budget, false, |pair, emit| {
-            key.clear();
-            if let Some(number) = from.read(pair.key()) {
-                to.write(to.number(from.start(number)), &mut key);
-            }
-            emit(&key);
-        })?;
+    /// Merges totals that have one period at `position` to another.
+    fn merging(
+        totals: &Totals,
+        position: usize,
+        [from, to]: [Period; 2],
+        budget: Budget,
+    ) -> Result<Self, Error> {
+        // Neighbouring keys mostly have the same period, which is then worked out once.
+        let (mut previous, mut period) = (Vec::new(), Vec::new());
+        let totals = totals.regroup(
+            budget,
+            |_| true,
+            |key, emit| {
+                let text = row::part(key, position);
+                if *text != *previous {
+                    period.clear();
+                    if let Some(number) = from.read(&text) {
+                        to.write(to.number(from.start(number)), &mut period);
+                    }
+                    (*text).clone_into(&mut previous);
+                }
+                emit(&period);
+            },
+        )?;
         let (mut values, mut undated) = (BTreeMap::new(), None);
         totals.for_each(|pair| {
             match to.read(pair.key()) {
@@ -69,7 +82,7 @@ impl Series {
                 Period::Day => Period::Month,
                 Period::Week | Period::Month | Period::HourOfDay => break,
             };
-            self = Self::merging(&self.totals, self.period, longer, budget)?;
+            self = Self::merging(&self.totals, 0, [self.period, longer], budget)?;
         }
         Ok(self)
     }
