@@ -2,12 +2,13 @@
 
 use crate::aggregator::{Aggregator, Budget, WhenFull};
 use crate::batch::KeyBatch;
+use crate::column::Column;
 use crate::entry::Word;
 use crate::error::Error;
 use crate::kinds::Kind;
 use crate::layout::{Form, Layout, span_word};
 use crate::merge::Merger;
-use crate::share::Share;
+use crate::share::{Keys, Share};
 use crate::stored::Stored;
 use crate::totals::{Finisher, Pair, Totals};
 
@@ -53,6 +54,25 @@ impl Totals {
             .map(|()| rekey(finisher.pair(merger), emit))
         };
         self.copy(budget, |_| true, counts_keys, rekey)
+    }
+
+    /// The same keys and values without their states, or `None` if those have no members anyway.
+    /// They are much less to copy, but no two of them may be merged.
+    pub fn finished(&self, budget: Budget) -> Result<Option<Totals>, Error> {
+        if self.layout.collections.is_empty() {
+            return Ok(None);
+        }
+        // The largest of one number is that number, and of none there is none.
+        let kinds = vec![Kind::named("max").expect("it is a kind"); self.kinds().len()];
+        let aggregator = Aggregator::new(&kinds, Budget { threads: 1, ..budget }, WhenFull::Spill);
+        let (mut share, mut keys) = (aggregator.share(), KeyBatch::default());
+        self.for_each(|pair| {
+            keys.clear();
+            keys.push(pair.key().into());
+            let values = Vec::from_iter(pair.values().chunks(1).map(Column::Decimals));
+            share.add(Keys::Each(&keys), &values)
+        })?;
+        aggregator.finish([share]).map(Some)
     }
 
     fn copy(

@@ -39,7 +39,13 @@ impl<'a> Ranking<'a> {
     ) -> Result<Self, Error> {
         let Selection { top, most_rows, per, row_order, .. } = selection;
         let top = top.iter().chain(most_rows).copied().min();
-        if top.is_none() && per.is_empty() && row_order.is_none() {
+        // Where each key has a row to itself, its state is not needed.
+        let merges_keys = top.is_some() || !per.is_empty();
+        let quarter = Budget { memory: budget.memory / 4, ..budget };
+        let finished = if merges_keys { None } else { totals.finished(quarter)? };
+        budget.memory -= if finished.is_some() { quarter.memory } else { 0 };
+        let totals = finished.as_ref().unwrap_or(totals);
+        if !merges_keys && row_order.is_none() {
             return Ok(Self { selection, rows: rank_in_groups(totals, selection, top, budget)? });
         }
         budget.memory /= 2;

@@ -113,6 +113,9 @@ fn regrouping_merges_states_and_counts_keys() {
         let (keys, rows) = rng.choice([(20, 200), (20, 200), (5, 20_000), (9000, 20_000)]).unwrap();
         let job = Job::random(rng, keys, rows);
         let totals = job.aggregate(&job.rows, any_budget(rng), WhenFull::Spill, rng);
+        if let Some(bare) = totals.finished(any_budget(rng)).unwrap() {
+            assert!(finished(&bare) == finished(&totals), "seed {seed}");
+        }
         let mut seen = Vec::new();
         let regrouped = totals.regroup_by_values(any_budget(rng), true, |pair, emit| {
             seen.push((pair.key().to_vec(), pair.values().to_vec()));
