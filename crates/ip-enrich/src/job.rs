@@ -131,6 +131,11 @@ impl Job {
         self.rejects_file.is_some() || matches!(self.mode, Mode::Rejects)
     }
 
+    /// Whether it copies no line of the logs, either to the result or to the rejects.
+    pub(crate) fn only_sums(&self) -> bool {
+        matches!(self.mode, Mode::Pairs { .. } | Mode::Report(..)) && !self.keeps_rejects()
+    }
+
     /// The parts of the key, the filters and the values.
     pub(crate) fn all_parts(&self) -> impl Iterator<Item = &Part> {
         let of_values = self.values.iter().flatten().filter_map(|value| value.part());

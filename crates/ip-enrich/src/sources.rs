@@ -10,7 +10,6 @@ use logs::{Description, Start};
 
 use crate::diagnostics::Findings;
 use crate::inputs::Inputs;
-use crate::mode::Mode;
 use crate::worker::Worker;
 
 /// Reads every log, and gives what was found in each.
@@ -21,7 +20,8 @@ pub(crate) fn read_all<'a>(
 ) -> Result<Vec<Findings>, Failure> {
     let usual = inputs.job.read_options;
     let largest_window = usual.largest_window.max(inputs.budget.memory / 2);
-    let options = ReadOptions { largest_window, ..usual };
+    let lead = if inputs.job.only_sums() { ReadOptions::LONG_LEAD } else { usual.lead };
+    let options = ReadOptions { largest_window, lead, ..usual };
     match inputs.job.adapter() {
         Some(_) => read_pieces(inputs, options, workers),
         None => read_files(inputs, paths, options, workers),
@@ -45,7 +45,7 @@ fn read_files<'a>(
         Ok::<_, Failure>(())
     };
     // Sums have no order. All else comes out in that of the input.
-    if matches!(job.mode, Mode::Pairs { .. } | Mode::Report(..)) && !job.keeps_rejects() {
+    if job.only_sums() {
         lines::for_each_file(paths, workers, read)?;
     } else {
         paths.iter().try_for_each(|path| read(path, workers))?;

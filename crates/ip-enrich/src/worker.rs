@@ -45,9 +45,7 @@ impl Worker<'_> {
                 Sink::Nothing => {}
             }
         }
-        if keeps_rejects {
-            report.copy_rejects(records);
-        }
+        report.finish(records, keeps_rejects);
         Ok(())
     }
 }

@@ -16,6 +16,15 @@ pub struct ReadOptions {
     /// Whether to drop NULs at the start of a line. logrotate's `copytruncate` leaves as many as
     /// the file had bytes, since the server goes on writing at its old position.
     pub skips_holes: bool,
+    /// How many blocks a worker may finish while another is still busy with an earlier one. Their
+    /// reports wait in memory.
+    pub lead: u64,
+}
+
+impl ReadOptions {
+    /// The [`lead`](Self::lead) where reports hold no lines. It lets the others go on while one
+    /// worker grows a table, or writes one out.
+    pub const LONG_LEAD: u64 = 1 << 10;
 }
 
 impl Default for ReadOptions {
@@ -28,6 +37,7 @@ impl Default for ReadOptions {
             largest_window: 128 << 20,
             encoding: None,
             skips_holes: false,
+            lead: 4,
         }
     }
 }

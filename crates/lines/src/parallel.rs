@@ -50,7 +50,8 @@ pub fn for_each_block_under<W: Send, R: Default + Send, E: From<Error> + Send>(
     };
     collect(&mut report, 1)?;
 
-    let queue = Queue::new(collect, input.blocks_ahead, lines_ahead as u64 + 1, others.len() + 1);
+    let window = input.options.lead * (others.len() as u64 + 1);
+    let queue = Queue::new(collect, input.blocks_ahead, lines_ahead as u64 + 1, window);
     let read = |mut buffer| {
         let block = input.blocks.next(&mut buffer, &input.options)?;
         let text = block.1.as_ref().map_or(&[][..], |range| &buffer[range.clone()]);
@@ -65,9 +66,7 @@ pub fn for_each_block_under<W: Send, R: Default + Send, E: From<Error> + Send>(
         queue.hand_in(number, outcome, report, &input).then_some(buffer)
     };
     // A small input is over before a thread would have started.
-    let start =
-        (0..2).try_fold(Buffer::default(), |buffer, _| finish(first, &mut report, read(buffer)?));
-    let Some(mut buffer) = start else { return queue.finish() };
+    let Some(mut loaded) = read(Buffer::default()) else { return queue.finish() };
 
     // A decoder that moves between cores runs at half its speed, so one thread keeps it.
     let has_one_reader = input.is_compressed();
@@ -91,7 +90,7 @@ pub fn for_each_block_under<W: Send, R: Default + Send, E: From<Error> + Send>(
             // Where the system grants fewer threads, those that run take all the blocks.
             helpers += usize::from(thread::Builder::new().spawn_scoped(scope, help).is_ok());
         }
-        while let Some(loaded) = read(buffer) {
+        loop {
             let kept = match has_one_reader && helpers > 0 {
                 true => offer.try_send(loaded).err().map(|refused| refused.into_inner()),
                 false => Some(loaded),
@@ -100,8 +99,8 @@ pub fn for_each_block_under<W: Send, R: Default + Send, E: From<Error> + Send>(
                 Some(loaded) => finish(first, &mut report, loaded),
                 None => Some(spares.try_recv().unwrap_or_default()),
             };
-            let Some(spare) = spare else { break };
-            buffer = spare;
+            let Some(next) = spare.and_then(read) else { break };
+            loaded = next;
         }
         drop(offer);
     });

@@ -32,8 +32,8 @@ struct Collector<C> {
 }
 
 impl<R: Default, E: From<Error>, C: FnMut(&mut R, u64) -> Result<(), E>> Queue<R, E, C> {
-    /// A queue for `workers`, whose first block has these numbers.
-    pub(crate) fn new(collect: C, next_block: u64, next_line: u64, workers: usize) -> Self {
+    /// A queue whose first block has these numbers.
+    pub(crate) fn new(collect: C, next_block: u64, next_line: u64, window: u64) -> Self {
         let state = State {
             finished: BTreeMap::new(),
             next_block,
@@ -42,7 +42,7 @@ impl<R: Default, E: From<Error>, C: FnMut(&mut R, u64) -> Result<(), E>> Queue<R
             waiting: 0,
             error: None,
         };
-        Self { state: Mutex::new(state), advanced: Condvar::new(), window: 4 * workers as u64 }
+        Self { state: Mutex::new(state), advanced: Condvar::new(), window }
     }
 
     /// The first error in input order.

@@ -55,9 +55,12 @@ impl BlockReport {
         }
     }
 
-    /// Copies the malformed records, as they were before any decoding.
-    pub(crate) fn copy_rejects(&mut self, records: Records<'_>) {
-        self.rejected.sort_unstable();
-        records.copy_lines(&self.rejected, &mut self.rejects);
+    /// Copies the malformed records as they were before any decoding, or else forgets them.
+    pub(crate) fn finish(&mut self, records: Records<'_>, keeps_rejects: bool) {
+        let mut rejected = std::mem::take(&mut self.rejected);
+        if keeps_rejects {
+            rejected.sort_unstable();
+            records.copy_lines(&rejected, &mut self.rejects);
+        }
     }
 }

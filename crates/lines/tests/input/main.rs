@@ -2,6 +2,7 @@
 
 mod blocks;
 mod compression;
+mod lead;
 mod paths;
 mod reading;
 mod signatures;

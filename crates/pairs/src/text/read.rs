@@ -102,7 +102,8 @@ impl Reader {
 fn open(path: &Path, budget: Budget) -> Result<Input, Error> {
     let usual = ReadOptions::default();
     let largest_window = usual.largest_window.max(budget.memory / 2);
-    let options = ReadOptions { longest_line: LONGEST_PAIR, largest_window, ..usual };
+    let lead = ReadOptions::LONG_LEAD;
+    let options = ReadOptions { longest_line: LONGEST_PAIR, largest_window, lead, ..usual };
     Ok(Input::open(path, options, &Progress::default())?)
 }
 
