@@ -94,12 +94,12 @@ pub fn retain_rows(rows: &mut Vec<u32>, mut keeps: impl FnMut(u32) -> bool) {
     let (all, mut kept) = (&mut rows[..], 0);
     for start in (0..all.len()).step_by(64) {
         // All are judged first, so that no load waits to learn where the last row was written.
-        let (mut group, len) = ([(0, false); 64], (all.len() - start).min(64));
-        for (judged, &row) in group.iter_mut().zip(&all[start..]) {
-            *judged = (row, keeps(row));
+        let (mut verdicts, end) = ([false; 64], all.len().min(start + 64));
+        for (verdict, &row) in verdicts.iter_mut().zip(&all[start..end]) {
+            *verdict = keeps(row);
         }
-        for &(row, verdict) in &group[..len] {
-            all[kept] = row;
+        for (at, verdict) in (start..end).zip(verdicts) {
+            all[kept] = all[at];
             kept += usize::from(verdict);
         }
     }

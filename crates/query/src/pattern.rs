@@ -23,8 +23,13 @@ pub(crate) struct Pattern {
     /// For each slot, its text's length and whether that matches.
     verdicts: Vec<Option<(u16, bool)>>,
     /// For each slot, its text and then zeros. Empty until it is needed, so that cloning is cheap.
-    texts: Vec<[u8; LONGEST_REMEMBERED]>,
+    texts: Vec<Remembered>,
 }
+
+/// No load of it straddles two cache lines.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+struct Remembered([u8; LONGEST_REMEMBERED]);
 
 impl Pattern {
     pub(crate) fn new(pattern: &str) -> Result<Self, regex::Error> {
@@ -66,7 +71,7 @@ impl Pattern {
         if let (Some((len, verdict)), Some(known)) = (self.verdicts[slot], self.texts.get(slot)) {
             let mut differences = u64x8::splat(simd, u64::from(len) ^ text.len() as u64);
             for at in 0..N / 64 {
-                differences |= load(window, at) & load(mask, at) ^ load(known, at);
+                differences |= load(window, at) & load(mask, at) ^ load(&known.0, at);
             }
             if differences.simd_eq(0).all_true() {
                 return verdict;
@@ -79,9 +84,9 @@ impl Pattern {
     fn search(&mut self, text: &[u8], slot: Option<usize>) -> bool {
         let verdict = self.regex.is_match(text);
         if let Some(slot) = slot {
-            self.texts.resize(SLOTS, [0; _]);
-            self.texts[slot] = [0; _];
-            self.texts[slot][..text.len()].copy_from_slice(text);
+            self.texts.resize(SLOTS, Remembered([0; _]));
+            self.texts[slot].0 = [0; _];
+            self.texts[slot].0[..text.len()].copy_from_slice(text);
             self.verdicts[slot] = Some((text.len() as u16, verdict));
         }
         verdict

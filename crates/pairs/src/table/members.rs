@@ -117,7 +117,12 @@ impl Members {
     }
 
     fn reshape(&mut self, shape: Shape) -> Result<(), Error> {
-        let new = Self { memory: Some(zeroed(shape.bytes())?), shape, len: 0, ..*self };
+        let mut memory = zeroed(shape.bytes())?;
+        if shape.is_hashed {
+            // A page that is read before it is written faults twice, and interrupts the other cores.
+            memory.iter_mut().step_by(4096).for_each(|byte| *byte = 0);
+        }
+        let new = Self { memory: Some(memory), shape, len: 0, ..*self };
         let mut old = std::mem::replace(self, new);
         let (none, hasher) = (Counter { bits: 0 }, &HASHER.clone());
         // Homes ascend with the hash, so from one hash set to the next this reads and writes in order.
