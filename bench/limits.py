@@ -1,5 +1,6 @@
 """What has no peer: start-up, memory, traffic-report and ip-lookup."""
 
+import math
 import statistics
 import subprocess
 import sys
@@ -68,11 +69,15 @@ def count_distinct(keys: int, values: int) -> measure.Cost:
 
 
 def measure_distinct(values: int) -> None:
-    """All under one key, and then 30 under each key. Each is timed on a tenth as well."""
+    """All under one key, and then 30 under each key. Each is timed at other sizes too."""
     for keys, words in [(1, "one key"), (values // 30, f"{values // 30:,} keys")]:
-        cost, tenth = count_distinct(keys, values), count_distinct(-(-keys // 10), values // 10)
+        tenth, half, cost, double = (
+            count_distinct(math.ceil(keys * scale), int(values * scale))
+            for scale in (0.1, 0.5, 1, 2)
+        )
         peaks = f"`ip-enrich` {cost.memories[0]:.0f} MB, `traffic-report` {cost.memories[1]:.0f} MB"
-        took = f"{cost.wall:.1f} s, {cost.wall / tenth.wall:.0f} times as long as a tenth"
+        others = f"a tenth {tenth.wall:.1f} s, half {half.wall:.1f} s, double {double.wall:.1f} s"
+        took = f"{cost.wall:.1f} s ({others})"
         measure.row(f"The same, {values:,} distinct values under {words}", f"{peaks}; {took}")
 
 
