@@ -1,7 +1,11 @@
 //! `:json.PATH`: a member of the JSON object in a field. Dots lead into nested objects.
 
-use std::collections::BTreeMap;
+use std::borrow::Cow;
+use std::fmt;
 
+use serde::de::{MapAccess, Visitor};
+use serde::{Deserialize, Deserializer as _};
+use serde_json::Deserializer;
 use serde_json::value::RawValue;
 
 use super::recipe::{Recipe, action};
@@ -10,10 +14,11 @@ pub(super) const STEP: Recipe = Recipe {
     spelling: "json.PATH",
     parse: |word| match String::from_utf8(fields::unescape(word.strip_prefix("json.")?)) {
         Ok(path) if !path.is_empty() => Some(Ok(action(move |text, out| {
-            match member(text.bytes(), &path).map(RawValue::get) {
+            let object = str::from_utf8(text.bytes()).unwrap_or_default();
+            match member(object, &path).map(RawValue::get) {
                 None | Some("null") => {}
                 Some(quoted) if quoted.starts_with('"') => {
-                    let plain: String = serde_json::from_str(quoted).unwrap_or_default();
+                    let Text(plain) = serde_json::from_str(quoted).unwrap_or_default();
                     out.extend_from_slice(plain.as_bytes());
                 }
                 // A number stays as it is written, with no float between.
@@ -24,9 +29,36 @@ pub(super) const STEP: Recipe = Recipe {
     },
 };
 
-/// A name may have dots of its own.
-fn member<'a>(object: &'a [u8], path: &str) -> Option<&'a RawValue> {
-    let members: BTreeMap<String, &RawValue> = serde_json::from_slice(object).ok()?;
-    let nested = |(dot, _)| member(members.get(&path[..dot])?.get().as_bytes(), &path[dot + 1..]);
-    members.get(path).copied().or_else(|| path.match_indices('.').find_map(nested))
+fn member<'a>(object: &'a str, path: &str) -> Option<&'a RawValue> {
+    let mut parser = Deserializer::from_str(object);
+    parser.deserialize_map(Search(path)).ok().filter(|_| parser.end().is_ok())?
+}
+
+/// Looks for the member at a path, and keeps no other. A name may have dots of its own.
+struct Search<'p>(&'p str);
+
+/// A string, which is copied only if it has an escape.
+#[derive(Default, Deserialize)]
+struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
+
+impl<'a> Visitor<'a> for Search<'_> {
+    type Value = Option<&'a RawValue>;
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("an object")
+    }
+
+    fn visit_map<M: MapAccess<'a>>(self, mut members: M) -> Result<Self::Value, M::Error> {
+        let (mut own, mut nested) = (None, None);
+        while let Some((Text(name), value)) = members.next_entry::<_, &RawValue>()? {
+            match self.0.strip_prefix(&*name) {
+                Some("") => own = Some(value),
+                Some(rest) if let Some(path) = rest.strip_prefix('.') => {
+                    nested = member(value.get(), path).or(nested);
+                }
+                _ => {}
+            }
+        }
+        Ok(own.or(nested))
+    }
 }
