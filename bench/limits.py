@@ -71,12 +71,12 @@ def count_distinct(keys: int, values: int) -> measure.Cost:
 def measure_distinct(values: int) -> None:
     """All under one key, and then 30 under each key. Each is timed at other sizes too."""
     for keys, words in [(1, "one key"), (values // 30, f"{values // 30:,} keys")]:
-        tenth, half, cost, double = (
+        tenth, cost, double, fourfold = (
             count_distinct(math.ceil(keys * scale), int(values * scale))
-            for scale in (0.1, 0.5, 1, 2)
+            for scale in (0.1, 1, 2, 4)
         )
         peaks = f"`ip-enrich` {cost.memories[0]:.0f} MB, `traffic-report` {cost.memories[1]:.0f} MB"
-        others = f"a tenth {tenth.wall:.1f} s, half {half.wall:.1f} s, double {double.wall:.1f} s"
+        others = f"a tenth {tenth.wall:.1f} s, twice {double.wall:.0f} s, 4× {fourfold.wall:.0f} s"
         took = f"{cost.wall:.1f} s ({others})"
         measure.row(f"The same, {values:,} distinct values under {words}", f"{peaks}; {took}")
 
