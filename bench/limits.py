@@ -72,8 +72,7 @@ def measure_distinct(values: int) -> None:
     """All under one key, and then 30 under each key. Each is timed at other sizes too."""
     for keys, words in [(1, "one key"), (values // 30, f"{values // 30:,} keys")]:
         tenth, cost, double, fourfold = (
-            count_distinct(math.ceil(keys * scale), int(values * scale))
-            for scale in (0.1, 1, 2, 4)
+            count_distinct(math.ceil(keys * scale), int(values * scale)) for scale in (0.1, 1, 2, 4)
         )
         peaks = f"`ip-enrich` {cost.memories[0]:.0f} MB, `traffic-report` {cost.memories[1]:.0f} MB"
         others = f"a tenth {tenth.wall:.1f} s, twice {double.wall:.0f} s, 4× {fourfold.wall:.0f} s"
