@@ -34,7 +34,8 @@ fn member<'a>(object: &'a str, path: &str) -> Option<&'a RawValue> {
     parser.deserialize_map(Search(path)).ok().filter(|_| parser.end().is_ok())?
 }
 
-/// Looks for the member at a path, and keeps no other. A name may have dots of its own.
+/// Looks for the member at a path, and keeps no other. A name may have dots of its own. Of several
+/// members with that path the last counts, as it does in a log of JSON lines.
 struct Search<'p>(&'p str);
 
 /// A string, which is copied only if it has an escape.
@@ -49,16 +50,16 @@ impl<'a> Visitor<'a> for Search<'_> {
     }
 
     fn visit_map<M: MapAccess<'a>>(self, mut members: M) -> Result<Self::Value, M::Error> {
-        let (mut own, mut nested) = (None, None);
+        let mut found = None;
         while let Some((Text(name), value)) = members.next_entry::<_, &RawValue>()? {
             match self.0.strip_prefix(&*name) {
-                Some("") => own = Some(value),
+                Some("") => found = Some(value),
                 Some(rest) if let Some(path) = rest.strip_prefix('.') => {
-                    nested = member(value.get(), path).or(nested);
+                    found = member(value.get(), path).or(found);
                 }
                 _ => {}
             }
         }
-        Ok(own.or(nested))
+        Ok(found)
     }
 }
