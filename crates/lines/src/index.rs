@@ -1,6 +1,6 @@
 //! Finds all the lines and delimiters of a block in one pass, 64 bytes at a time.
 
-use std::hint::cold_path;
+use std::hint::{black_box, cold_path};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, mask8x64, u8x64};
@@ -154,7 +154,8 @@ impl Index {
         for chunk in page {
             base = base.wrapping_add(64);
             let bytes = u8x64::load_array_ref(simd, chunk);
-            let mut ends = (bytes.simd_eq(b'\n') | bytes.simd_eq(b'\r')).to_bitmask();
+            // Where the compiler sees that these bits are a vector's, it may gather them one by one.
+            let mut ends = black_box((bytes.simd_eq(b'\n') | bytes.simd_eq(b'\r')).to_bitmask());
             let Chunk { marks, mut oddities } = syntax.judge(bytes, ends);
             let marked = if X::MARKS_BYTES { marks | ends } else { ends };
             while oddities != 0 {
