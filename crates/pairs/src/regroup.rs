@@ -89,12 +89,11 @@ impl Totals {
         let mut merger = self.merger();
         let mut rows = Rows::new(&aggregator, &merger, columns, counts_keys);
         while merger.advance()? {
-            rows.keys.clear();
-            rekey(&merger, &mut |key| rows.keys.push(key.into()))?;
-            rows.copy_from(&mut merger)?;
+            rows.begin_pair(merger.state());
+            rekey(&merger, &mut |key| rows.count_under(key))?;
+            rows.end_pair(&mut merger)?;
         }
-        rows.share.add_stored(&rows.stored)?;
-        aggregator.finish([rows.share])
+        aggregator.finish([rows.finish()?])
     }
 }
 
@@ -105,12 +104,20 @@ struct Rows<'a> {
     /// The old columns that are kept, and their words in an old state.
     columns: Vec<usize>,
     words: Vec<usize>,
-    /// The state of a count of 1, or no words if keys are not counted.
-    one: Vec<Word>,
-    /// The new keys of the current pair.
-    keys: KeyBatch,
+    /// The current pair's state without its members, as the new totals have it.
+    state: Vec<Word>,
+    /// A row for a pair's first new key, one for its second, and so on. Neighbouring pairs mostly
+    /// have the same ones, and are then merged here, without any hashing.
+    open: Vec<OpenRow>,
+    /// How many of those the current pair counts under.
+    used: usize,
     stored: Stored,
     share: Share<'a>,
+}
+
+struct OpenRow {
+    key: Vec<u8>,
+    state: Vec<Word>,
 }
 
 impl<'a> Rows<'a> {
@@ -121,40 +128,57 @@ impl<'a> Rows<'a> {
         counts_keys: bool,
     ) -> Self {
         let (layout, form) = (&aggregator.layout, old.form);
-        let words = columns.iter().flat_map(|&column| old.layout.words(column, form)).collect();
-        let mut one = Vec::new();
+        let words = columns.iter().flat_map(|&column| old.layout.words(column, form));
+        let words = Vec::from_iter(words);
+        let mut state = vec![Word::default(); layout.width(form)];
         if counts_keys {
-            let count = Layout::new(&[Kind::SUM]);
-            one.resize(count.width(form), Word::default());
-            count.merge(&mut one, form, &[1i64.to_le_bytes()], Form::Narrow);
+            let (count, one) = (&mut state[words.len()..], [1i64.to_le_bytes()]);
+            Layout::new(&[Kind::SUM]).merge(count, form, &one, Form::Narrow);
         }
-        let (keys, mut stored) = (KeyBatch::default(), Stored::default());
+        let (share, mut stored) = (aggregator.share(), Stored::default());
         stored.reset(layout, form);
-        Self { layout, form, columns, words, one, keys, stored, share: aggregator.share() }
+        Self { layout, form, columns, words, state, open: Vec::new(), used: 0, stored, share }
     }
 
-    /// Adds the merger's current state under each of `keys`.
-    fn copy_from(&mut self, merger: &mut Merger<'_>) -> Result<(), Error> {
-        if self.keys.is_empty() {
-            return Ok(());
+    #[inline(always)]
+    fn begin_pair(&mut self, old_state: &[Word]) {
+        self.used = 0;
+        self.state.iter_mut().zip(&self.words).for_each(|(new, &word)| *new = old_state[word]);
+        for (cell, _) in &self.layout.collections {
+            self.state[cell.offset] = span_word(0..0);
         }
-        let (state, stored) = (merger.state(), &mut self.stored);
-        for row in 0..self.keys.len() as u32 {
-            stored.keys.push(self.keys.entry(row).key());
-            let start = stored.states.len();
-            stored.states.extend(self.words.iter().map(|&word| state[word]));
-            stored.states.extend(self.one.iter().copied());
-            for (cell, _) in &self.layout.collections {
-                stored.states[start + cell.offset] = span_word(0..0);
+    }
+
+    #[inline(always)]
+    fn count_under(&mut self, key: &[u8]) {
+        match self.open.get_mut(self.used) {
+            // A narrow sum cannot overflow here, since it takes each pair once at most.
+            Some(row) if row.key == key => {
+                self.layout.merge(&mut row.state, self.form, &self.state, self.form);
             }
+            Some(row) => {
+                self.stored.push(&row.key, &row.state);
+                key.clone_into(&mut row.key);
+                row.state.copy_from_slice(&self.state);
+            }
+            None => self.open.push(OpenRow { key: key.into(), state: self.state.clone() }),
+        }
+        self.used += 1;
+    }
+
+    /// Adds the pair's members under each of its new keys.
+    #[inline(always)]
+    fn end_pair(&mut self, merger: &mut Merger<'_>) -> Result<(), Error> {
+        if self.used == 0 {
+            return Ok(());
         }
         for (cell, collection) in &self.layout.collections {
             let old_cell = &merger.layout.cells[self.columns[cell.column]];
             merger.for_members(old_cell, collection.counter(), |_, members| {
                 let start = self.stored.members.len();
                 self.stored.members.extend_from_slice(members);
-                for row in 0..self.keys.len() as u32 {
-                    self.stored.keys.push(self.keys.entry(row).key());
+                for row in &self.open[..self.used] {
+                    self.stored.keys.push(row.key[..].into());
                     self.stored.push_state().0[cell.offset] =
                         span_word(start..start + members.len());
                 }
@@ -164,11 +188,17 @@ impl<'a> Rows<'a> {
         self.add_if_many()
     }
 
+    #[inline(always)]
     fn add_if_many(&mut self) -> Result<(), Error> {
         if self.stored.size() >= BLOCK {
             self.share.add_stored(&self.stored)?;
             self.stored.reset(self.layout, self.form);
         }
         Ok(())
+    }
+
+    fn finish(mut self) -> Result<Share<'a>, Error> {
+        self.open.iter().for_each(|row| self.stored.push(&row.key, &row.state));
+        self.share.add_stored(&self.stored).map(|()| self.share)
     }
 }

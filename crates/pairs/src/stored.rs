@@ -29,6 +29,13 @@ impl Stored {
         (self.form, self.width) = (form, layout.width(form));
     }
 
+    /// Appends a key, and a state that has no members.
+    #[inline(always)]
+    pub(crate) fn push(&mut self, key: &[u8], state: &[Word]) {
+        self.keys.push(key.into());
+        self.states.extend_from_slice(state);
+    }
+
     /// Appends a state of no values, and gives it with the list for its members.
     #[inline(always)]
     pub(crate) fn push_state(&mut self) -> (&mut [Word], &mut Vec<u64>) {

@@ -119,6 +119,7 @@ impl Finisher {
     }
 
     /// The merger's key, with the values that were last finished.
+    #[inline(always)]
     pub(crate) fn pair<'a>(&'a self, merger: &'a Merger<'_>) -> Pair<'a> {
         Pair { key: merger.entry().key().bytes(), values: &self.values }
     }
@@ -127,11 +128,15 @@ impl Finisher {
     #[inline(always)]
     pub(crate) fn finish_folds(&mut self, merger: &Merger<'_>) -> Result<(), Error> {
         let state = merger.state();
+        if merger.form == Form::Narrow {
+            for (value, &sum) in self.values.iter_mut().zip(state) {
+                *value = Some(i64::from_le_bytes(sum).into());
+            }
+            return Ok(());
+        }
         for (cell, fold) in &merger.layout.folds {
-            self.values[cell.column] = match merger.form {
-                Form::Narrow => Some(i64::from_le_bytes(state[cell.column]).into()),
-                Form::Wide => fold.finish(&state[cell.offset..]).map_err(|_| overflow(merger))?,
-            };
+            let value = fold.finish(&state[cell.offset..]);
+            self.values[cell.column] = value.map_err(|Overflow| overflow(merger))?;
         }
         Ok(())
     }

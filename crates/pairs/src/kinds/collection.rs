@@ -38,7 +38,7 @@ pub(crate) trait Collection: Sync {
 }
 
 /// The low bits of a member that count its occurrences. There may be none.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Counter {
     pub(crate) bits: u32,
 }
@@ -61,5 +61,18 @@ impl Counter {
     pub(crate) fn merge(self, member: u64, other: u64) -> u64 {
         let mask = self.mask();
         member & !mask | ((member & mask) + (other & mask)).min(mask)
+    }
+
+    /// Makes one ascending run of several, in which each member is once.
+    pub(crate) fn merge_runs(self, members: &mut Vec<u64>) {
+        // The stable sort finds the runs, and only merges them.
+        members.sort();
+        members.dedup_by(|later, kept| {
+            let is_same = (*later ^ *kept) <= self.mask();
+            if is_same {
+                *kept = self.merge(*kept, *later);
+            }
+            is_same
+        });
     }
 }

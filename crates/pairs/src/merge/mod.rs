@@ -112,15 +112,7 @@ impl<'a> Merger<'a> {
             self.members.extend(members.drain(..members.partition_point(|&it| it <= highest)));
         }
         if ahead.len() > 1 {
-            // The stable sort finds the stretches that are in order, and only merges them.
-            self.members.sort();
-            self.members.dedup_by(|later, kept| {
-                let is_same = (*later ^ *kept) <= counter.mask();
-                if is_same {
-                    *kept = counter.merge(*kept, *later);
-                }
-                is_same
-            });
+            counter.merge_runs(&mut self.members);
         }
         Ok(bound.is_some())
     }

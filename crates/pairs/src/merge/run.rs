@@ -4,7 +4,8 @@
 //! number, and then the members. An empty chunk ends a collection.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
+use std::ops::Range;
 use std::os::unix::fs::FileExt;
 
 use crate::entry::{Word, head_size};
@@ -16,6 +17,7 @@ const BUFFER: usize = 32 << 10;
 
 pub(crate) struct Run {
     file: File,
+    len: u64,
     pub(super) form: Form,
 }
 
@@ -47,16 +49,22 @@ impl RunWriter {
     }
 
     pub(crate) fn finish(self) -> io::Result<Run> {
-        Ok(Run { file: self.file.into_inner()?, form: self.form })
+        let mut file = self.file.into_inner()?;
+        Ok(Run { len: file.stream_position()?, file, form: self.form })
     }
 }
 
-/// Reads a file from a position of its own, so that a run can have several readers.
-struct ReadAt<'a>(&'a File, u64);
+/// Reads a range of a file from a position of its own, so that a run can have several readers.
+/// No read stops short, so none ends inside a word.
+struct ReadAt<'a>(&'a File, Range<u64>);
 
 impl Read for ReadAt<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read_at(buffer, self.1).inspect(|&count| self.1 += count as u64)
+        let Self(file, unread) = self;
+        let count = (unread.end - unread.start).min(buffer.len() as u64);
+        file.read_exact_at(&mut buffer[..count as usize], unread.start)?;
+        unread.start += count;
+        Ok(count as usize)
     }
 }
 
@@ -71,20 +79,19 @@ pub(super) struct RunReader<'a> {
 
 impl<'a> RunReader<'a> {
     pub(super) fn new(run: &'a Run, layout: &'a Layout) -> Self {
-        let file = BufReader::with_capacity(BUFFER, ReadAt(&run.file, 0));
+        let file = BufReader::with_capacity(BUFFER, ReadAt(&run.file, 0..run.len));
         Self { file, layout, width: layout.width(run.form), entry: Vec::new(), unread: 0 }
     }
 
     /// Reads the next entry, or gives `false` at the end.
+    #[inline(always)]
     pub(super) fn advance(&mut self) -> io::Result<bool> {
-        self.skip_all_but(0)?;
-        if self.file.fill_buf()?.is_empty() {
-            return Ok(false);
+        if self.unread > 0 {
+            self.skip_all_but(0)?;
         }
-        let first = self.read_word()?;
+        let Some(&first) = self.file.fill_buf()?.first_chunk() else { return Ok(false) };
         self.entry.resize(head_size(first) + self.width, first);
-        self.entry[0] = first;
-        self.file.read_exact(self.entry[1..].as_flattened_mut())?;
+        self.file.read_exact(self.entry.as_flattened_mut())?;
         self.unread = self.layout.collections.len();
         Ok(true)
     }

@@ -1,7 +1,6 @@
 //! States by key, within a fixed amount of memory. Pages that are never used cost nothing.
 
 mod entries;
-mod member_slot;
 mod members;
 pub(crate) mod memory;
 mod slots;

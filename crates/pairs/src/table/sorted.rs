@@ -1,7 +1,7 @@
 //! A table that is finished, and can be read in the order of its keys.
 
 use super::entries::{Entries, MILESTONE};
-use super::members::Members;
+use super::members::{Bare, Members};
 use super::sort::offset_of;
 use crate::entry::{Entry, Word};
 use crate::layout::{Form, span_word};
@@ -13,7 +13,7 @@ const SAMPLE_DISTANCE: usize = 256 << 10;
 pub(crate) struct SortedTable {
     pub(crate) form: Form,
     entries: Entries,
-    members: Members,
+    members: Bare,
 }
 
 /// Some of a table's entries.
@@ -25,20 +25,20 @@ pub(crate) enum Part<'a> {
 }
 
 impl SortedTable {
-    pub(super) fn new(form: Form, mut entries: Entries, mut members: Members) -> Self {
+    pub(super) fn new(form: Form, mut entries: Entries, members: Members) -> Self {
         entries.sort();
-        members.sort(|word, span| entries.words_mut()[word] = span_word(span));
+        let members = members.sort(|word, span| entries.words_mut()[word] = span_word(span));
         Self { form, entries, members }
     }
 
     pub(crate) fn members(&self) -> &[u64] {
-        self.members.sorted()
+        self.members.all()
     }
 
     /// Keys in order, with about a page of text from each to the next.
     pub(crate) fn samples(&self) -> Vec<Entry<'_>> {
         let at = |offset: usize| Entry::first(&self.entries.words()[offset..]);
-        let size = size_of_val(self.entries.words()) + self.members.len() * size_of::<u64>();
+        let size = size_of_val(self.entries.words()) + size_of_val(self.members());
         let step = (self.entries.len * SAMPLE_DISTANCE / size.max(1)).max(1);
         match self.entries.order() {
             Some(order) => order.iter().step_by(step).map(|&item| at(offset_of(item))).collect(),
