@@ -23,6 +23,7 @@ mod row;
 mod sort_key;
 mod table;
 mod text;
+mod total;
 
 use std::io::{BufWriter, Write};
 
@@ -32,9 +33,9 @@ use query::Names;
 pub use error::Error;
 pub use flags::{Flags, Format};
 pub use language::Language;
-use merge::Total;
 use plan::Plan;
 use ranking::Ranking;
+use total::Total;
 
 /// Finds what [`write()`] would refuse in the flags, before any input is read.
 pub fn check(names: &Names, flags: &Flags) -> Result<(), Error> {
@@ -62,21 +63,28 @@ pub fn write(
             &coarser
         }
     };
-    let ranking = || Ranking::of(totals, &plan.selection, budget);
-    let total = || Total::of(totals, plan, budget);
-    // The total takes a pass over the keys, which TSV and CSV need only for shares.
-    let whole = || match flags.shares {
-        true => total().map(|total| plan.measure().of(total.row().values)),
-        false => Ok(None),
+    let with_total = || Total::with_ranking(totals, plan, &plan.selection, budget);
+    // The total may take a pass over the keys, which TSV and CSV need only for shares.
+    let with_whole = || match flags.shares {
+        true => with_total().map(|(total, rows)| (plan.measure().of(total.row().values), rows)),
+        false => Ranking::of(totals, &plan.selection, budget).map(|rows| (None, rows)),
     };
 
     let out = &mut BufWriter::with_capacity(1 << 16, out);
     match format {
-        Format::Table => table::write(out, plan, &total()?.row(), &ranking()?),
-        Format::Tsv => delimited::write_tsv(out, plan, whole()?, &ranking()?),
-        Format::Csv => delimited::write_csv(out, plan, whole()?, &ranking()?),
-        Format::Json => json::write(out, plan, &total()?.row(), &ranking()?),
-        Format::Html => page::write(out, plan, &total()?.row(), totals, budget),
+        Format::Table => {
+            with_total().and_then(|(total, rows)| table::write(out, plan, &total.row(), &rows))
+        }
+        Format::Json => {
+            with_total().and_then(|(total, rows)| json::write(out, plan, &total.row(), &rows))
+        }
+        Format::Tsv => {
+            with_whole().and_then(|(whole, rows)| delimited::write_tsv(out, plan, whole, &rows))
+        }
+        Format::Csv => {
+            with_whole().and_then(|(whole, rows)| delimited::write_csv(out, plan, whole, &rows))
+        }
+        Format::Html => page::write(out, plan, totals, budget),
     }?;
     Ok(out.flush()?)
 }

@@ -1,41 +1,27 @@
 //! Merges keys to coarser ones.
 
-use fields::Decimal;
 use pairs::{Budget, Totals, key};
 
 use crate::error::Error;
-use crate::plan::Plan;
-use crate::quantity::Quantity;
-use crate::row::{self, Row, Subject};
+use crate::row::{self, Values};
 
-/// All keys as one.
-pub struct Total {
-    keys: u64,
-    values: Vec<Option<Decimal>>,
-}
-
-impl Total {
-    pub fn of(totals: &Totals, plan: &Plan, budget: Budget) -> Result<Self, Error> {
-        let mut values: Vec<_> = plan.values.iter().map(Quantity::of_no_records).collect();
-        let mut keys = 0;
-        let merged = totals.regroup(
-            budget,
-            |_| true,
-            |_, emit| {
-                keys += 1;
-                emit(b"");
-            },
-        )?;
-        merged.for_each(|pair| {
-            values = pair.values().to_vec();
-            Ok::<_, Error>(())
-        })?;
-        Ok(Self { keys, values })
-    }
-
-    pub fn row(&self) -> Row<'_> {
-        Row { subject: Subject::Total, keys: self.keys, values: &self.values, group_size: None }
-    }
+/// The values of all keys that it `includes` together, if there is such a key.
+pub fn to_one(
+    totals: &Totals,
+    mut includes: impl FnMut(&[u8]) -> bool,
+    budget: Budget,
+) -> Result<Option<Values>, Error> {
+    let rekey = |key: &[u8], emit: &mut dyn FnMut(&[u8])| {
+        if includes(key) {
+            emit(b"");
+        }
+    };
+    let mut values = None;
+    totals.regroup(budget, |_| true, rekey)?.for_each(|pair| {
+        values = Some(pair.values().to_vec());
+        Ok::<_, Error>(())
+    })?;
+    Ok(values)
 }
 
 /// The totals by the parts at these positions, with the values that it `keeps`. Every key must have

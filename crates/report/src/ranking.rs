@@ -6,12 +6,12 @@
 use std::cmp::Reverse;
 
 use fields::Decimal;
-use pairs::{Budget, Pair, Totals, key};
+use pairs::{Budget, Totals, key};
 
 use crate::error::Error;
 use crate::largest::Largest;
-use crate::merge::PartCheck;
-use crate::row::{self, Row, Selection, Subject};
+use crate::merge::{self, PartCheck};
+use crate::row::{self, Row, Selection, Subject, Values};
 use crate::sort_key::{self, Role};
 
 pub struct Ranking<'a> {
@@ -37,8 +37,7 @@ impl<'a> Ranking<'a> {
         selection: &'a Selection,
         mut budget: Budget,
     ) -> Result<Self, Error> {
-        let Selection { top, most_rows, per, row_order, .. } = selection;
-        let top = top.iter().chain(most_rows).copied().min();
+        let (Selection { per, row_order, .. }, top) = (selection, selection.most_keys());
         // Where each key has a row to itself, its state is not needed.
         let merges_keys = top.is_some() || !per.is_empty();
         let quarter = Budget { memory: budget.memory / 4, ..budget };
@@ -52,6 +51,24 @@ impl<'a> Ranking<'a> {
         let ranked = rank_in_groups(totals, selection, top, budget)?;
         let cut = Cut::of(&ranked, selection, top.unwrap_or(usize::MAX))?;
         Ok(Self { selection, rows: cut.apply(&ranked, selection, budget)? })
+    }
+
+    /// The values and the number of all keys, if there are any but those with a row that it
+    /// `leaves_out`. Only a ranking with [`most_keys`](Selection::most_keys) has the states for this.
+    pub fn merged(
+        &self,
+        leaves_out: impl Fn(&[u8]) -> bool,
+        budget: Budget,
+    ) -> Result<Option<(Values, u64)>, Error> {
+        let includes = |sort_key: &[u8]| match sort_key::read(sort_key) {
+            (Role::Group, _) => false,
+            (Role::Key, key) => !leaves_out(key),
+            (Role::Rest, _) => true,
+        };
+        // The rows have the other half.
+        let half = Budget { memory: budget.memory / 2, ..budget };
+        let merged = merge::to_one(&self.rows, includes, half)?;
+        Ok(merged.as_deref().map(values_and_keys).map(|(values, keys)| (values.into(), keys)))
     }
 
     /// Visits the rows, which together cover each key once.
@@ -68,7 +85,7 @@ impl<'a> Ranking<'a> {
                 (Role::Rest, []) => Subject::Rest,
                 (Role::Rest, group) => Subject::RestOfGroup(group),
             };
-            let (values, keys) = values_and_keys(pair);
+            let (values, keys) = values_and_keys(pair.values());
             let group_size = group_size.filter(|_| subject != Subject::Rest);
             visit(&Row { subject, keys, values, group_size })
         })
@@ -86,6 +103,9 @@ fn rank_in_groups(
     // A key that `top` of its neighbours in the group have beaten needs no sorting.
     let mut rivals = top.map(Largest::new);
     let mut check = PartCheck::new(selection.part_count);
+    // Most keys go to the rest, so its key is built once for each group.
+    let mut rest = Vec::new();
+    sort_key::build(&mut rest, &group, Role::Rest, |_| (), &group);
     let ranked = totals.regroup_by_values(budget, true, |pair, emit| {
         check.see(pair.key());
         if !selection.per.is_empty() {
@@ -94,6 +114,7 @@ fn rank_in_groups(
             emit(sort_key::build(&mut buffer, &group, Role::Group, |_| (), &group));
             if group != previous_group {
                 rivals.iter_mut().for_each(Largest::clear);
+                sort_key::build(&mut rest, &group, Role::Rest, |_| (), &group);
             }
         }
         let size = selection.measure.of(pair.values());
@@ -101,7 +122,7 @@ fn rank_in_groups(
             let rank = |out: &mut _| sort_key::push_descending(out, size);
             sort_key::build(&mut buffer, &group, Role::Key, rank, pair.key())
         } else {
-            sort_key::build(&mut buffer, &group, Role::Rest, |_| (), &group)
+            &rest
         });
     })?;
     check.verdict().map(|()| ranked)
@@ -119,7 +140,7 @@ impl Cut {
             if sort_key::read(pair.key()).0 == Role::Group {
                 place += 1;
                 let standing = (selection.measure.of(pair.values()), Reverse(place));
-                shown.offer((standing, values_and_keys(pair).1 as usize));
+                shown.offer((standing, values_and_keys(pair.values()).1 as usize));
             }
             Ok::<_, Error>(())
         })?;
@@ -186,7 +207,7 @@ fn write_group(out: &mut Vec<u8>, key: &[u8], per: &[usize]) {
 }
 
 /// A row's values, and the count of its keys that follows them.
-fn values_and_keys<'a>(row: Pair<'a>) -> (&'a [Option<Decimal>], u64) {
-    let (keys, values) = row.values().split_last().expect("the keys were counted");
+fn values_and_keys(row: &[Option<Decimal>]) -> (&[Option<Decimal>], u64) {
+    let (keys, values) = row.split_last().expect("the keys were counted");
     (values, keys.map_or(0, |keys| (keys.billionths() / Decimal::SCALE) as u64))
 }

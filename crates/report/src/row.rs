@@ -6,6 +6,9 @@ use fields::Decimal;
 
 use crate::quantity::Quantity;
 
+/// A row's values. One that no record had is `None`.
+pub type Values = Vec<Option<Decimal>>;
+
 /// Which keys get a row, and in what order. Parts are given by their positions in the key.
 #[derive(Clone)]
 pub struct Selection {
@@ -22,6 +25,13 @@ pub struct Selection {
     pub row_order: Option<usize>,
     /// The most rows in all, which the groups share evenly.
     pub most_rows: Option<usize>,
+}
+
+impl Selection {
+    /// The most keys that are shown of a group, if not all are.
+    pub fn most_keys(&self) -> Option<usize> {
+        self.top.into_iter().chain(self.most_rows).min()
+    }
 }
 
 /// What a row stands for.

@@ -1,7 +1,5 @@
 //! The sortable table.
 
-use pairs::{Budget, Totals};
-
 use super::label::{Label, WIDEST_LABEL, WIDEST_UNBROKEN};
 use crate::cells::{Cells, Figure};
 use crate::error::Error;
@@ -43,11 +41,14 @@ pub struct Number {
 }
 
 impl Details {
-    pub fn of(totals: &Totals, plan: &Plan, total: &Row, budget: Budget) -> Result<Self, Error> {
+    pub fn selection(plan: &Plan) -> Selection {
+        Selection { most_rows: Some(MOST_ROWS), ..plan.selection.clone() }
+    }
+
+    pub fn of(ranking: &Ranking, plan: &Plan, total: &Row) -> Result<Self, Error> {
         let cells = Cells::new(plan, total, WIDEST_LABEL);
         let (mut body, mut footer, mut keys_shown) = (Vec::new(), Vec::new(), 0);
-        let selection = Selection { most_rows: Some(MOST_ROWS), ..plan.selection.clone() };
-        Ranking::of(totals, &selection, budget)?.for_each(|row| {
+        ranking.for_each(|row| {
             keys_shown += u64::from(matches!(row.subject, Subject::Key(_)));
             let section = if row.subject == Subject::Rest { &mut footer } else { &mut body };
             section.push(Line::of(row, &cells, plan));

@@ -14,6 +14,7 @@ use crate::cells::empty_label;
 use crate::error::Error;
 use crate::heading::heading;
 use crate::plan::Plan;
+use crate::ranking::Ranking;
 use crate::row;
 
 const SHOWN_OVERALL: usize = 10;
@@ -35,14 +36,17 @@ pub struct Item<'a> {
 }
 
 impl Item<'_> {
+    /// `known` spares a pass over the totals.
     pub fn chart(
         &self,
         id: String,
+        known: Option<Lists>,
         totals: &Totals,
         scale: &Scale,
         budget: Budget,
     ) -> Result<Chart, Error> {
-        let lists = self.rank(totals, scale, SHOWN_OVERALL, budget, |_| Some(0))?;
+        let rank = || self.rank(totals, scale, SHOWN_OVERALL, budget, |_| Some(0));
+        let lists = known.map_or_else(rank, Ok)?;
         let noun = nouns([self.part], scale.language);
         let heading = scale.language.pick(format!("By {noun}"), format!("{noun}排行"));
         Ok(Chart { id, heading, note: "", bars: self.bars(&lists, 0, scale) })
@@ -74,6 +78,14 @@ impl Item<'_> {
         bars.extend(lists.asides(2 * area + 1, scale, label));
         bars
     }
+}
+
+/// The largest items, where the table has ranked them already: each key is one, as subscribers are.
+pub fn of_table(table: &Ranking, plan: &Plan, budget: Budget) -> Result<Option<Lists>, Error> {
+    let are_keys = matches!(&plan.parts[..], [part] if part.region().is_none());
+    let has_enough = plan.selection.top.is_none_or(|top| top >= SHOWN_OVERALL);
+    let lists = || Lists::of_ranking(table, plan.measure(), SHOWN_OVERALL, budget);
+    (are_keys && has_enough).then(lists).transpose()
 }
 
 /// A panel for each province, largest first, if the keys have items.

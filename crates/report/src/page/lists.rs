@@ -1,6 +1,7 @@
 //! The ranked lists that charts draw.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use fields::Decimal;
@@ -27,6 +28,12 @@ pub enum Name {
     Text(String),
     /// So many texts, which are too small to list.
     Others(u64),
+}
+
+impl Name {
+    fn of(key: &[u8], position: usize) -> Self {
+        Self::Text(printable(&row::part(key, position), WIDEST_LABEL).into())
+    }
 }
 
 pub struct Bar {
@@ -72,7 +79,7 @@ impl Lists {
         Ranking::of(&entries, &selection, budget)?.for_each(|row| {
             let list = printable(&row::part(row.key(), 0), WIDEST_LABEL).parse();
             let name = match row.subject {
-                Subject::Key(key) => Name::Text(printable(&row::part(key, 1), WIDEST_LABEL).into()),
+                Subject::Key(key) => Name::of(key, 1),
                 _ => Name::Others(row.keys),
             };
             let entry = Entry { name, size: selection.measure.of(row.values) };
@@ -80,6 +87,30 @@ impl Lists {
             Ok(())
         })?;
         Ok(Self(lists))
+    }
+
+    /// The list 0, from a ranking of keys that have one part, with rows for `top` or more.
+    pub fn of_ranking(
+        ranking: &Ranking,
+        measure: &Quantity,
+        top: usize,
+        budget: Budget,
+    ) -> Result<Self, Error> {
+        let mut leaders = Vec::new();
+        ranking.for_each(|row| {
+            if let Subject::Key(key) = row.subject {
+                leaders.push((Reverse(measure.of(row.values)), key.to_vec()));
+            }
+            Ok(())
+        })?;
+        leaders.sort();
+        leaders.truncate(top);
+        let rest = ranking.merged(|key| leaders.iter().any(|leader| leader.1 == key), budget)?;
+        let leaders =
+            leaders.iter().map(|(size, key)| Entry { name: Name::of(key, 0), size: size.0 });
+        let rest = rest
+            .map(|(values, keys)| Entry { name: Name::Others(keys), size: measure.of(&values) });
+        Ok(Self([(0, leaders.chain(rest).collect())].into()))
     }
 
     /// A list's entries, largest first.

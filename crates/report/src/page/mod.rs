@@ -32,7 +32,7 @@ use self::timeline::Timeline;
 use crate::error::Error;
 use crate::language::Language;
 use crate::plan::Plan;
-use crate::row::Row;
+use crate::total::Total;
 
 const STYLE: &str = include_str!("../../templates/page.css");
 const STACKED_STYLE: &str = include_str!("../../templates/stacked.css");
@@ -59,16 +59,22 @@ struct Page {
 pub fn write(
     out: &mut impl Write,
     plan: &Plan,
-    total: &Row,
     totals: &Totals,
     budget: Budget,
 ) -> Result<(), Error> {
-    Page::of(plan, total, totals, budget)?.write_into(out)?;
+    Page::of(plan, totals, budget)?.write_into(out)?;
     Ok(writeln!(out)?)
 }
 
 impl Page {
-    fn of(plan: &Plan, total: &Row, totals: &Totals, budget: Budget) -> Result<Self, Error> {
+    fn of(plan: &Plan, totals: &Totals, budget: Budget) -> Result<Self, Error> {
+        let selection = Details::selection(plan);
+        let (total, ranking) = Total::with_ranking(totals, plan, &selection, budget)?;
+        let total = &total.row();
+        let table = Details::of(&ranking, plan, total)?;
+        let mut known_items = items::of_table(&ranking, plan, budget)?;
+        drop(ranking);
+
         let (measure, language) = (plan.measure(), plan.language);
         let scale = &Scale { measure, whole: measure.of(total.values), language };
 
@@ -83,7 +89,8 @@ impl Page {
         let items = items_of(plan);
         let mut charts = std::mem::take(&mut places.charts);
         for (index, item) in items.iter().enumerate() {
-            charts.push(item.chart(format!("items-{}", index + 1), totals, scale, budget)?);
+            let id = format!("items-{}", index + 1);
+            charts.push(item.chart(id, known_items.take(), totals, scale, budget)?);
         }
         charts.retain(|chart| !chart.bars.is_empty());
 
@@ -104,7 +111,7 @@ impl Page {
                 false => "",
             },
             panels: items::panels(&items, totals, plan, &places, scale, budget)?,
-            table: Details::of(totals, plan, total, budget)?,
+            table,
         })
     }
 

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use fields::Decimal;
 use pairs::{Budget, Totals};
 use query::Period;
 
@@ -10,7 +9,7 @@ use super::label::period_label;
 use crate::error::Error;
 use crate::language::Language;
 use crate::plan::Plan;
-use crate::row;
+use crate::row::{self, Values};
 
 /// With more periods than this, the line is of longer ones.
 pub const MOST_POINTS: usize = 800;
@@ -18,9 +17,9 @@ pub const MOST_POINTS: usize = 800;
 pub struct Series {
     pub period: Period,
     /// The values of the periods that have keys, by the period's number.
-    pub values: BTreeMap<i64, Vec<Option<Decimal>>>,
+    pub values: BTreeMap<i64, Values>,
     /// The values of the keys that have no period here, if there are any.
-    pub undated: Option<Vec<Option<Decimal>>>,
+    pub undated: Option<Values>,
     /// Keyed by period, and by the empty key for the undated.
     totals: Totals,
 }
