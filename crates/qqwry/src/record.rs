@@ -46,7 +46,13 @@ impl<'a> Text<'a> {
 
     /// The string without padding, and without the `CZ88.NET` that stands for "no information".
     pub fn information(self) -> String {
-        self.decode().trim().trim_end_matches("CZ88.NET").trim_end().to_owned()
+        let text = self.decode();
+        let mut rest = text.trim();
+        while let Some(shorter) = rest.strip_suffix("CZ88.NET") {
+            rest = shorter;
+        }
+        // Most have nothing to take off, and then need no copy.
+        if rest.len() == text.len() { text.into_owned() } else { rest.trim_end().into() }
     }
 }
 

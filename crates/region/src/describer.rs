@@ -17,21 +17,20 @@ use crate::runs::{Numbering, RunReader};
 #[derive(Clone)]
 pub struct Describer<'a> {
     pub(crate) finder: Finder<'a>,
-    lookup: Lookup<'a, Vec<Description<'a>>>,
+    lookup: Lookup<'a, boxcar::Vec<Description<'a>>>,
 }
 
-/// A record's number is the position of its description.
-impl<'a> Numbering<'a> for Vec<Description<'a>> {
-    fn number(&mut self, description: Description<'a>) -> u32 {
-        self.push(description);
-        self.len() as u32 - 1
+/// A record's number is the position of its description. Threads add and read these without a lock.
+impl<'a> Numbering<'a> for boxcar::Vec<Description<'a>> {
+    fn number(&self, description: Description<'a>) -> u32 {
+        self.push(description) as u32
     }
 }
 
 impl Databases {
     /// A describer, which gives every part beside the database's own text.
     pub fn describer(&self) -> Describer<'_> {
-        let reader = RunReader::new(self, vec![Description::default()], true);
+        let reader = RunReader::new(self, boxcar::vec![Description::default()], true);
         Describer { finder: Finder::new(self), lookup: Lookup::new(reader) }
     }
 }
@@ -61,12 +60,11 @@ impl<'a> Describer<'a> {
         self.lookup.run(&ipv4, |found| numbers[0].extend_from_slice(found))?;
         self.lookup.run(&ipv6, |found| numbers[1].extend_from_slice(found))?;
         let mut numbers = numbers.map(Vec::into_iter);
-        let known = self.lookup.reader.numbering();
+        let known = &self.lookup.reader.numbering;
         let mut descriptions = Vec::from_iter(addresses.iter().map(|&address| {
             let number = numbers[Family::split(address).0 as usize].next();
             known[number.expect("each address has one") as usize]
         }));
-        drop(known);
 
         for (description, &address) in descriptions.iter_mut().zip(addresses) {
             // Reading the texts in a loop this short overlaps the cache misses that a caller would

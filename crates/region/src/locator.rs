@@ -128,7 +128,7 @@ impl<'a> Locator<'a> {
     /// If `region` is from an unrelated locator, or this one was not asked for `part`.
     pub fn part(&self, region: RegionId, part: Part) -> &'a str {
         assert!([0, self.serial_number].contains(&region.owner), "the id is another locator's");
-        let text = self.lookup.reader.numbering().part(region.number, part);
+        let text = self.lookup.reader.numbering.part(region.number, part);
         text.unwrap_or_else(|| panic!("the locator was not asked for {}", part.name()))
     }
 

@@ -1,7 +1,7 @@
 //! Reads a network from all the databases, as runs of addresses with one region each.
 
 use std::mem;
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
@@ -27,14 +27,14 @@ const UNPLACED: u32 = u32::MAX;
 
 /// Decides which addresses count as one region. Number 0 must be that of the default description.
 pub(crate) trait Numbering<'a> {
-    fn number(&mut self, description: Description<'a>) -> u32;
+    fn number(&self, description: Description<'a>) -> u32;
 }
 
 /// Each thread has a clone, and the clones share their numbering.
 pub(crate) struct RunReader<'a, N> {
     pub databases: &'a Databases,
     pub reads_operators: bool,
-    numbering: Arc<Mutex<N>>,
+    pub numbering: Arc<N>,
     /// One for each layer.
     known: Vec<Known<'a>>,
     finder: Finder<'a>,
@@ -54,18 +54,14 @@ struct Known<'a> {
 impl<'a, N> RunReader<'a, N> {
     /// Without `reads_operators`, records differ only by location, and there are far fewer of those.
     pub fn new(databases: &'a Databases, numbering: N, reads_operators: bool) -> Self {
-        Self::sharing(databases, Arc::new(Mutex::new(numbering)), reads_operators)
+        Self::sharing(databases, Arc::new(numbering), reads_operators)
     }
 
-    fn sharing(databases: &'a Databases, numbering: Arc<Mutex<N>>, reads_operators: bool) -> Self {
+    fn sharing(databases: &'a Databases, numbering: Arc<N>, reads_operators: bool) -> Self {
         let (known, finder) =
             (vec![Known::default(); databases.layers.len()], Finder::new(databases));
         let (spans, runs, lower_runs) = Default::default();
         Self { databases, reads_operators, numbering, known, finder, spans, runs, lower_runs }
-    }
-
-    pub fn numbering(&self) -> MutexGuard<'_, N> {
-        self.numbering.lock().expect("no thread panics while it numbers regions")
     }
 }
 
@@ -168,7 +164,7 @@ impl<'a, N: Numbering<'a>> RunReader<'a, N> {
         let answer = Answer::new(layer.role, record, location.place, operator);
         let location = Some(location).filter(|_| layer.role != Role::Local);
         let description = Description { answer, location, operator: operator.text, customer };
-        Ok(answer.place.map_or(UNPLACED, |_| self.numbering().number(description)))
+        Ok(answer.place.map_or(UNPLACED, |_| self.numbering.number(description)))
     }
 
     /// Sets `runs` by asking all the layers at each address where one of them changes. This is the
@@ -177,7 +173,7 @@ impl<'a, N: Numbering<'a>> RunReader<'a, N> {
         let mut first = network.first;
         for _ in 0..limit {
             let finding = self.finder.find(network.family, first)?;
-            let region = self.numbering().number(finding.description);
+            let region = self.numbering.number(finding.description);
             self.runs.push(Run { first, region });
             if finding.last >= network.last() {
                 merge_equals(&mut self.runs);
