@@ -197,6 +197,7 @@ mod tests {
             for (row, parts) in rows.into_iter().zip(&keys) {
                 let key = batch.entry(row).key().bytes();
                 prop_assert!(!key.iter().any(|byte| b"\t\r\n".contains(byte)));
+                prop_assert_eq!(key::count_parts(batch.entry(row).key()), parts.len());
                 let expected = parts.each_ref().map(|it| if may_be_padded { it.trim_ascii() } else { it });
                 prop_assert_eq!(Vec::from_iter(key::parts(key)), expected);
             }

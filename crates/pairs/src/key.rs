@@ -81,6 +81,23 @@ pub fn parts(key: &[u8]) -> impl Iterator<Item = Cow<'_, [u8]>> {
     })
 }
 
+/// The number of [`parts`], which is much quicker to find than they are.
+#[inline(always)]
+pub fn count_parts(key: Field<'_>) -> usize {
+    let mut count = 1;
+    for window in key.windows() {
+        let [separators, escapes] = dispatch!(Level::baseline(), simd => {
+            let bytes = u8x32::load_array(simd, window.bytes);
+            [SEPARATOR, b'\\'].map(|byte| bytes.simd_eq(byte).to_bitmask() & window.inside)
+        });
+        if escapes != 0 {
+            return parts(key.bytes()).count();
+        }
+        count += separators.count_ones() as usize;
+    }
+    count
+}
+
 fn unescape(part: &[u8]) -> Vec<u8> {
     let mut plain = Vec::with_capacity(part.len());
     let mut bytes = part.iter().peekable();

@@ -1,9 +1,10 @@
 //! The result of aggregating, and the finished values of its keys.
 
-use fields::Decimal;
+use fields::{Decimal, Field};
 
 use crate::entry::Entry;
 use crate::error::Error;
+use crate::key;
 use crate::kinds::Kind;
 use crate::kinds::collection::PIECE;
 use crate::kinds::fold::Overflow;
@@ -27,14 +28,20 @@ pub struct Totals {
 /// A key and its finished values.
 #[derive(Clone, Copy, Debug)]
 pub struct Pair<'a> {
-    key: &'a [u8],
+    key: Field<'a>,
     values: &'a [Option<Decimal>],
 }
 
 impl<'a> Pair<'a> {
     /// The key, [escaped](crate::key).
     pub fn key(&self) -> &'a [u8] {
-        self.key
+        self.key.bytes()
+    }
+
+    /// The number of the key's parts.
+    #[inline(always)]
+    pub fn part_count(&self) -> usize {
+        key::count_parts(self.key)
     }
 
     /// A value, or `None` if no row had one. Sums and `distinct` are then 0.
@@ -121,7 +128,7 @@ impl Finisher {
     /// The merger's key, with the values that were last finished.
     #[inline(always)]
     pub(crate) fn pair<'a>(&'a self, merger: &'a Merger<'_>) -> Pair<'a> {
-        Pair { key: merger.entry().key().bytes(), values: &self.values }
+        Pair { key: merger.entry().key(), values: &self.values }
     }
 
     /// Finishes the values that are not collections.

@@ -35,7 +35,7 @@ pub fn to_parts(
 ) -> Result<Totals, Error> {
     let (mut check, mut coarser) = (PartCheck::new(part_count), Vec::new());
     let merged = totals.regroup(budget, keeps, |key, emit| {
-        check.see(key);
+        check.see(key::count_parts(key.into()));
         coarser.clear();
         for &position in positions {
             key::push_part(&mut coarser, &row::part(key, position));
@@ -58,8 +58,7 @@ impl PartCheck {
         Self { expected, misfit: None }
     }
 
-    pub fn see(&mut self, key: &[u8]) {
-        let found = key::parts(key).count();
+    pub fn see(&mut self, found: usize) {
         if found != self.expected {
             self.misfit = Some(found);
         }

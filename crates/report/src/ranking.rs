@@ -107,7 +107,7 @@ fn rank_in_groups(
     let mut rest = Vec::new();
     sort_key::build(&mut rest, &group, Role::Rest, |_| (), &group);
     let ranked = totals.regroup_by_values(budget, true, |pair, emit| {
-        check.see(pair.key());
+        check.see(pair.part_count());
         if !selection.per.is_empty() {
             std::mem::swap(&mut group, &mut previous_group);
             write_group(&mut group, pair.key(), &selection.per);

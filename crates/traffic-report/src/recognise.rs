@@ -37,7 +37,7 @@ pub fn part_count(totals: &Totals) -> Result<Option<usize>, pairs::Error> {
             Self::Failed(error)
         }
     }
-    match totals.for_each(|pair| Err(Stop::Counted(key::parts(pair.key()).count()))) {
+    match totals.for_each(|pair| Err(Stop::Counted(pair.part_count()))) {
         Ok(()) => Ok(None),
         Err(Stop::Counted(count)) => Ok(Some(count)),
         Err(Stop::Failed(error)) => Err(error),

@@ -18,7 +18,7 @@ const BUFFER: usize = 32 << 10;
 pub(crate) struct Run {
     file: File,
     len: u64,
-    pub(super) form: Form,
+    pub(crate) form: Form,
 }
 
 pub(crate) struct RunWriter {
@@ -26,9 +26,16 @@ pub(crate) struct RunWriter {
     form: Form,
 }
 
+impl Run {
+    pub(crate) fn empty(form: Form) -> io::Result<Self> {
+        Ok(Self { file: tempfile::tempfile()?, len: 0, form })
+    }
+}
+
 impl RunWriter {
-    pub(crate) fn new(form: Form) -> io::Result<Self> {
-        Ok(Self { file: BufWriter::with_capacity(8 * BUFFER, tempfile::tempfile()?), form })
+    /// Goes on after the last entry of `run`.
+    pub(crate) fn after(Run { file, form, .. }: Run) -> Self {
+        Self { file: BufWriter::with_capacity(8 * BUFFER, file), form }
     }
 
     pub(crate) fn write_entry(&mut self, words: &[Word]) -> io::Result<()> {

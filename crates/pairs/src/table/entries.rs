@@ -39,7 +39,7 @@ pub(super) struct Entries {
     used: usize,
     pub(super) len: usize,
     /// Where the last entry begins.
-    last: usize,
+    pub(super) last: usize,
     /// Where every [`MILESTONE`]th entry begins, so that a key among ascending ones can be found.
     pub(super) milestones: Vec<usize>,
     /// Without capacity while the keys ascend.

@@ -35,6 +35,15 @@ impl SortedTable {
         self.members.all()
     }
 
+    /// The least key and the greatest.
+    pub(crate) fn ends(&self) -> Option<[Entry<'_>; 2]> {
+        let offsets = match self.entries.order() {
+            Some(order) => [order.first()?, order.last()?].map(|&item| offset_of(item)),
+            None => [*self.entries.milestones.first()?, self.entries.last],
+        };
+        Some(offsets.map(|offset| Entry::first(&self.entries.words()[offset..])))
+    }
+
     /// Keys in order, with about a page of text from each to the next.
     pub(crate) fn samples(&self) -> Vec<Entry<'_>> {
         let at = |offset: usize| Entry::first(&self.entries.words()[offset..]);

@@ -191,3 +191,22 @@ fn bandwidth_is_of_the_keys_periods_even_where_the_line_merges_them() {
     ]);
     assert_eq!(page.visit(DESKTOP, &steps), expected);
 }
+
+#[test]
+#[ignore = "needs Chromium: scripts/test.sh --all runs it"]
+fn the_largest_keys_are_charted_whatever_rows_the_table_has() {
+    // Nine pages have more visitors than the 1,100 others, of which the first wins the tie.
+    let mut log = String::new();
+    for page in 0..1109 {
+        for visitor in 0..if page < 1100 { 2 } else { page - 1090 } {
+            writeln!(log, "p{page:04},v{}", page % 50 + visitor).unwrap();
+        }
+    }
+    let leaders = (1100..1109).rev().map(|page| format!("p{page} {}", page - 1090));
+    let expected = Vec::from_iter(leaders.chain(["p0000 2".into(), "(1,099 others) 51".into()]));
+    for flags in ["", "--top 9", "--top 10"] {
+        let job = "ip-enrich --delimiter , --by page=1 --sum distinct:2 --format html input";
+        let page = Page::written_by(&log, &format!("{job} {flags}"));
+        assert_eq!(page.visit(DESKTOP, &[texts("#items-1 li")]), json!([expected]), "{flags}");
+    }
+}
