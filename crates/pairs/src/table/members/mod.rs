@@ -27,7 +27,8 @@ enum Store {
 impl Members {
     pub(super) fn new(memory: usize) -> Self {
         // While the largest hash set is filled, the same members are still in their earlier place.
-        let most_members = (memory / (26 + 16)).max(FIRST_CAPACITY);
+        // Spans have 32 bits.
+        let most_members = (memory / (26 + 16)).clamp(FIRST_CAPACITY, 1 << 31);
         Self { store: Store::List(List::default()), most_members }
     }
 
