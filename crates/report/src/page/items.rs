@@ -81,8 +81,13 @@ impl Item<'_> {
 }
 
 /// The largest items, where the table has ranked them already: each key is one, as subscribers are.
-pub fn of_table(table: &Ranking, plan: &Plan, budget: Budget) -> Result<Option<Lists>, Error> {
-    let are_keys = matches!(&plan.parts[..], [part] if part.region().is_none());
+pub fn of_table(
+    items: &[Item],
+    table: &Ranking,
+    plan: &Plan,
+    budget: Budget,
+) -> Result<Option<Lists>, Error> {
+    let are_keys = plan.parts.len() == 1 && matches!(items, [item] if item.part.region().is_none());
     let has_enough = plan.selection.top.is_none_or(|top| top >= SHOWN_OVERALL);
     let lists = || Lists::of_ranking(table, plan.measure(), SHOWN_OVERALL, budget);
     (are_keys && has_enough).then(lists).transpose()

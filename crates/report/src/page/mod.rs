@@ -72,7 +72,8 @@ impl Page {
         let (total, ranking) = Total::with_ranking(totals, plan, &selection, budget)?;
         let total = &total.row();
         let table = Details::of(&ranking, plan, total)?;
-        let mut known_items = items::of_table(&ranking, plan, budget)?;
+        let items = items_of(plan);
+        let mut known_items = items::of_table(&items, &ranking, plan, budget)?;
         drop(ranking);
 
         let (measure, language) = (plan.measure(), plan.language);
@@ -86,7 +87,6 @@ impl Page {
         }
 
         let mut places = Places::of(totals, plan, scale, budget)?;
-        let items = items_of(plan);
         let mut charts = std::mem::take(&mut places.charts);
         for (index, item) in items.iter().enumerate() {
             let id = format!("items-{}", index + 1);
